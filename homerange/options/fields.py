@@ -1,0 +1,118 @@
+"""How an option is declared, and parsers that take either typed text or a Python value."""
+
+import difflib
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from datetime import timedelta
+from typing import Any, Self
+
+from homerange.errors import InputError
+
+Parser = Callable[[Any], Any]
+
+SECONDS = {
+    "s sec second": 1,
+    "min minute": 60,
+    "h hr hour": 3600,
+    "d day": 86_400,
+    "w week": 604_800,
+}
+
+
+def option(default: Any, help: str, metavar: str = "", parse: Parser | None = None) -> Any:
+    """Declare a field. `parse` sees every value but None, and must accept its own result."""
+    return field(default=default, metadata={"help": help, "metavar": metavar, "parse": parse})
+
+
+def flag(name: str) -> str:
+    """The command line's spelling of a keyword."""
+    return "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """A set of options that is checked as it is made."""
+
+    def __post_init__(self) -> None:
+        for item in fields(self):
+            value, parse = getattr(self, item.name), item.metadata["parse"]
+            if value is None:
+                object.__setattr__(self, item.name, item.default)
+            elif parse is not None:
+                try:
+                    object.__setattr__(self, item.name, parse(value))
+                except (ValueError, TypeError) as error:
+                    raise InputError(f"{flag(item.name)} is {value!r}: {error}.") from None
+
+    @classmethod
+    def pick(cls, given: Mapping[str, Any]) -> Self:
+        """Build the set from those of the `given` keywords that belong to it."""
+        return cls(**{item.name: given[item.name] for item in fields(cls) if item.name in given})
+
+
+def refuse_unknown(given: Iterable[str], *sets: type[Options]) -> None:
+    """Refuse a keyword that none of the sets has."""
+    known = [item.name for options in sets for item in fields(options)]
+    for name in given:
+        if name not in known:
+            close = difflib.get_close_matches(name, known, n=1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"Use {', '.join(known)}."
+            raise InputError(f"There is no option {name!r}. {hint}")
+
+
+def one_of(*choices: str) -> Parser:
+    """A parser for one of a few words, in any letter case."""
+
+    def parse(value: Any) -> str:
+        word = str(value).strip().lower()
+        if word not in choices:
+            raise ValueError(f"use one of {', '.join(choices)}")
+        return word
+
+    return parse
+
+
+def number(value: Any) -> float:
+    """A finite number."""
+    try:
+        result = float(value)
+    except (ValueError, TypeError):
+        result = math.nan
+    if not math.isfinite(result):
+        raise ValueError("it must be a number")
+    return result
+
+
+def positive(value: Any) -> float:
+    """A finite number above zero."""
+    if number(value) <= 0:
+        raise ValueError("it must be above zero")
+    return number(value)
+
+
+def count(value: Any) -> int:
+    """A whole number above zero."""
+    if positive(value) % 1:
+        raise ValueError("it must be a whole number")
+    return int(number(value))
+
+
+def items(value: Any) -> tuple[Any, ...]:
+    """A list, typed with commas or given as a sequence; anything else is a list of one."""
+    if isinstance(value, str):
+        return tuple(part.strip() for part in value.split(",") if part.strip())
+    return tuple(value) if isinstance(value, Iterable) else (value,)
+
+
+def duration(value: Any) -> timedelta:
+    """A span such as `90min`, `12 h` or `30 days`."""
+    if not isinstance(value, timedelta):
+        match = re.fullmatch(r"([\d.]+)\s*([a-z]+?)s?", str(value).strip().lower())
+        units = [size for names, size in SECONDS.items() if match and match[2] in names.split()]
+        if not (match and units):
+            raise ValueError("give a duration with its unit, such as 90s, 30min, 12h or 7d")
+        value = timedelta(seconds=min(number(match[1]) * units[0], 1e12))
+    positive(value.total_seconds())
+    return timedelta(seconds=value.total_seconds())
