@@ -1,0 +1,124 @@
+"""Polygons for boundaries, barriers and zones."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+from pyproj import CRS
+
+from homerange.errors import InputError
+from homerange.reading import files
+from homerange.reading.loading import in_layer, load_table
+from homerange.reading.names import Vocabulary
+from homerange.reading.positions import faults, read_positions
+from homerange.reading.table import Table
+from homerange.reading.vectors import list_layers, read_layer
+from homerange.reading.vocabulary import ROLES, words
+
+_VERTICES = Vocabulary(
+    {role: ROLES[role] for role in ("x", "y", "geometry")}
+    | {"part": words("zone polygon polygon_id part name id")},
+    temporal=(),
+)
+
+
+def read_polygons(source: Any, crs_if_none: CRS, *, layer: str | None = None) -> Any:
+    """A GeoDataFrame of valid polygons, from a file, a frame or shapely geometry.
+
+    A table lists vertices in order; a column such as `zone` or `name` parts them into several
+    polygons. Columns named as longitude and latitude are degrees.
+    """
+    import geopandas
+
+    if isinstance(source, shapely.Geometry):
+        source = geopandas.GeoSeries([source])
+    if isinstance(source, geopandas.GeoSeries):
+        source = geopandas.GeoDataFrame(geometry=source)
+    if isinstance(source, geopandas.GeoDataFrame):
+        name, frames = "data frame", [source]
+    elif isinstance(source, pd.DataFrame):
+        name, frames = "data frame", [_from_table(source, crs_if_none, layer)]
+    else:
+        path = files.local_path(source)
+        name, frames = path.name, _from_file(path, crs_if_none, layer)
+    with files.blamed_on(name):
+        frames = [kept for frame in frames if len(kept := _polygonal(frame, crs_if_none))]
+        if not frames:
+            raise InputError("It holds no polygon. Give areas, or a table of vertices in order.")
+    return pd.concat([frame.to_crs(frames[0].crs) for frame in frames], ignore_index=True)
+
+
+def _from_file(path: Path, crs_if_none: CRS, layer: str | None) -> list[Any]:
+    import geopandas
+
+    frames, layers = [], []
+    with files.opening(path.name), files.unpacked(path) as members:
+        for member in members:
+            if member.suffix.lower() in files.PARQUET:
+                frames.append(geopandas.read_parquet(member.absolute()))
+                layers.append(member.stem)
+            elif member.suffix.lower() in (*files.VECTORS, ".kml"):
+                for name in list_layers(member):
+                    columns, shapes, crs = read_layer(member, name)
+                    if shapes is not None:
+                        frames.append(geopandas.GeoDataFrame(columns, geometry=shapes, crs=crs))
+                        layers.append(name)
+        if frames:
+            return frames if layer is None else in_layer(frames, layers, layer)
+    return [_from_table(path, crs_if_none, layer)]
+
+
+def _from_table(source: Any, crs_if_none: CRS, layer: str | None) -> Any:
+    import geopandas
+
+    table = load_table(source, _VERTICES, keep=None, layer=layer)
+    with files.blamed_on(table.file):
+        if "x" not in table.roles:
+            name = table.candidates("geometry")[0]
+            shapes = shapely.from_wkt(np.asarray(table.cells[name], str), on_invalid="ignore")
+            return geopandas.GeoDataFrame(table.others(None, taken=[name]), geometry=shapes)
+        found = read_positions(table, crs=crs_if_none, degrees_win=True)
+        for rows, reason in faults(found.x, found.y, found.crs):
+            if reason != "zero_position" and rows.any():
+                raise InputError(f"Row {table.rows[rows][0]} is not a vertex. Correct it.")
+    parts = _parts(table)
+    shapes = [shapely.Polygon(np.column_stack([found.x[rows], found.y[rows]])) for rows in parts]
+    attributes = table.others(None, taken=found.columns).iloc[[rows[0] for rows in parts]]
+    return geopandas.GeoDataFrame(attributes.reset_index(drop=True), geometry=shapes, crs=found.crs)
+
+
+def _parts(table: Table) -> list[Any]:
+    """The rows of each polygon. A column that names every vertex parts nothing."""
+    for name in table.candidates("part"):
+        codes = table.labels(name).codes
+        parts = [np.flatnonzero(codes == code) for code in pd.unique(codes)]
+        if all(len(rows) >= 3 for rows in parts):
+            return parts
+    return [np.arange(len(table))] if len(table) >= 3 else []
+
+
+def _polygonal(frame: Any, crs_if_none: CRS) -> Any:
+    """The rows that have an area, each as a valid polygon or multipolygon."""
+    import geopandas
+
+    shapes = np.array([_area(shape) for shape in frame.geometry], dtype=object)
+    attributes = pd.DataFrame(frame.drop(columns=frame.geometry.name)).reset_index(drop=True)
+    crs = frame.crs or crs_if_none
+    result = geopandas.GeoDataFrame(attributes, geometry=shapes, crs=crs)[shapely.area(shapes) > 0]
+    if len(result) and crs.is_geographic and np.abs(result.total_bounds[1::2]).max() > 90:
+        raise InputError("Its coordinates are not degrees. Save it with its coordinate system.")
+    return result
+
+
+def _area(shape: Any) -> Any:
+    if shape is None:
+        return shapely.Polygon()
+    # An outline drawn as a closed line is meant as the area inside it.
+    if shape.geom_type in ("LineString", "LinearRing", "MultiLineString"):
+        shape = shapely.build_area(shape)
+    valid = shapely.make_valid(shapely.force_2d(shape), method="structure", keep_collapsed=False)
+    if valid.geom_type in ("Polygon", "MultiPolygon"):
+        return valid
+    return shapely.union_all([part for part in shapely.get_parts(valid) if part.area > 0])

@@ -1,0 +1,36 @@
+"""Excel and OpenDocument workbooks."""
+
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from homerange.reading import grids
+from homerange.reading.cells import cell_text
+from homerange.reading.files import check_zip
+from homerange.reading.table import Request, Table
+
+
+def read_workbook(path: Path, request: Request) -> Iterator[Table]:
+    """A table for each sheet. Cells go through text, since one column may mix their types."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum
+
+    if zipfile.is_zipfile(path):
+        check_zip(path)
+    with path.open("rb") as stream:
+        workbook = CalamineWorkbook.from_filelike(stream)
+    for about in workbook.sheets_metadata:
+        if about.typ != SheetTypeEnum.WorkSheet:
+            continue
+        sheet = workbook.get_sheet_by_name(about.name)
+        rows = [[cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+        # A merged cell shows its value beside every row that it spans.
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            for row in rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = rows[top][left : left + 1]
+        lines = list(enumerate(rows, start=1))
+        head = lines[: grids.HEADER_WITHIN]
+        layout = grids.find_layout(head, request.vocabulary)
+        table = grids.gather(lines[layout.start :], layout.header, request)
+        table = replace(table, layer=about.name, decimal=grids.table_mark(head[layout.start :]))
+        yield grids.data_rows(table, request.vocabulary)
