@@ -1,5 +1,6 @@
 """Several tables of fixes as one."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +19,7 @@ def combine(parts: Sequence[Fixes]) -> Fixes:
     parts = [part for part in parts if len(part)] or parts[:1]
     if len(parts) == 1:
         return parts[0]
+    _refuse_namesakes(parts)
     crs = next((part for part in parts if part.usable.any()), parts[0]).crs
     moved = [
         transform(part.x, part.y, part.crs, crs) if np.isfinite(part.x).any() else (part.x, part.y)
@@ -38,6 +40,21 @@ def combine(parts: Sequence[Fixes]) -> Fixes:
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
     )
     return fixes.exclude(~(np.isfinite(fixes.x) & np.isfinite(fixes.y)), "impossible_position")
+
+
+def _refuse_namesakes(parts: Sequence[Fixes]) -> None:
+    """Files of one name in different folders may be one animal or several."""
+    named = Counter(
+        part.file[0]
+        for part in parts
+        if len(part.id.categories) == 1 and part.file[0].startswith(f"{part.id[0]}.")
+    )
+    for name, count in named.items():
+        if count > 1:
+            raise InputError(
+                f"{count} files are called {name}, and their name is their only id. "
+                "Rename them, or add a column of ids."
+            )
 
 
 def _union(parts: list[pd.Categorical]) -> pd.Categorical:

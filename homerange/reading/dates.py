@@ -38,7 +38,7 @@ _CLOCK = (
 _WITHOUT_COLONS = (
     (r"^(\d{8}|\d{6}[t _])[t _]?(\d\d)(\d\d)(\d\d)", r"\1 \2:\3:\4"),
     (r"^(\d{8})[t _]?(\d\d)(\d\d)$", r"\1 \2:\3"),
-    (r"(^|\d[t _])(\d\d?)[.-](\d\d)[.-](\d\d)$", r"\1\2:\3:\4"),
+    (r"(\d[t _])(\d\d?)[.-](\d\d)[.-](\d\d)$", r"\1\2:\3:\4"),
     (r"(\d[t _])(\d\d?)[.h](\d\d)$", r"\1\2:\3"),
 )
 
@@ -63,8 +63,8 @@ def parse_dates(column: pd.Series, *, time_format: str | None = None) -> Stamps:
     if column.dtype.kind == "M":
         if isinstance(column.dtype, pd.ArrowDtype):
             column = pa.array(column).to_pandas(date_as_object=False)
-        zoned = isinstance(column.dtype, pd.DatetimeTZDtype)
-        return Stamps(column.to_numpy(dtype="datetime64[us]"), zoned)
+        aware = isinstance(column.dtype, pd.DatetimeTZDtype)
+        return Stamps(column.to_numpy(dtype="datetime64[us]"), aware)
     if time_format and "%" in time_format:
         return _by_format(cells.text(column), time_format)
     counts = cells.numbers(column, small=True)
@@ -179,7 +179,7 @@ def _settle(orders: list[str], readings: dict[str, Floats], written: list[str], 
 
 
 def _refuse_half_converted(fields: list[list[str]], days: Floats, name: str) -> None:
-    """A spreadsheet in another locale converts the dates that it can, with day and month swapped."""
+    """A spreadsheet in another locale converts the dates it can, swapping day and month."""
     read = [parts for parts, day in zip(fields, days, strict=True) if not np.isnan(day)]
     numeric = [parts for parts in read if all(part.isdigit() for part in parts)]
     converted = [int(parts[2]) for parts in numeric if len(parts[0]) == 4]
@@ -196,7 +196,7 @@ def _fields(value: str) -> list[str]:
     plain = unicodedata.normalize("NFKD", value).encode("ascii", "replace").decode()
     if ":" in plain:
         return []
-    parts = []
+    parts: list[str] = []
     for word in re.findall(r"\d+|[a-z]+", re.sub(r"(?<=[a-z])\?", "", plain)):
         months = [f"m{n}" for n, s in enumerate(_MONTHS, 1) if word.startswith(tuple(s.split()))]
         parts += [word] if word.isdigit() else months

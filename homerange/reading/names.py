@@ -9,7 +9,8 @@ from typing import Self
 
 from homerange.errors import InputError
 
-_DBASE_TYPE = re.compile(r",[cndlf](,\d+)*$")
+# A dBase type, as in `LATITUDE,N,12,7`, or a format, as in Argos's `Loc. date=yyyy/MM/dd`.
+_TYPE = re.compile(r",[cndlf](,\d+)*$|=.*")
 _UNITS = re.compile(r"[(\[].*?[)\]]")
 
 
@@ -20,7 +21,7 @@ def spellings(name: str) -> tuple[str, str]:
     >>> spellings("Lat1(N)")
     ('lat1n', 'lat1')
     """
-    plain = _DBASE_TYPE.sub("", unicodedata.normalize("NFKD", name).casefold().strip())
+    plain = _TYPE.sub("", unicodedata.normalize("NFKD", name).casefold().strip())
     return re.sub(r"[\W_]", "", plain), re.sub(r"[\W_]", "", _UNITS.sub("", plain))
 
 

@@ -5,6 +5,8 @@ The thresholds lean towards keeping a fix.
 """
 
 from collections.abc import Iterator
+from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 
@@ -71,11 +73,13 @@ def _seconds(track: Tracks) -> Floats:
 
 def _sustained_speed(track: Tracks, seconds: Floats) -> float:
     """The fastest that the track goes, and gets somewhere, over three legs in a row."""
-    speed = track.legs / seconds
-    net = track.distance(slice(None, -3), slice(3, None))
-    net = net / (seconds[:-2] + seconds[1:-1] + seconds[2:])
-    held = np.minimum(np.minimum(speed[:-2], speed[1:-1]), np.minimum(speed[2:], net))
-    return float(max(held.max(), np.median(speed)))
+    one = track.legs / seconds
+    two = track.distance(slice(None, -2), slice(2, None)) / (seconds[:-1] + seconds[1:])
+    three = track.distance(slice(None, -3), slice(3, None))
+    three = three / (seconds[:-2] + seconds[1:-1] + seconds[2:])
+    # The slowest way between any two of four fixes: a wild fix among them can't raise it.
+    held = reduce(np.minimum, (one[:-2], one[1:-1], one[2:], two[:-1], two[1:], three))
+    return float(max(held.max(), np.median(one)))
 
 
 def _spikes_in(track: Tracks) -> Iterator[Ints]:
@@ -88,7 +92,7 @@ def _spikes_in(track: Tracks) -> Iterator[Ints]:
     factor = SPIKE_SPEED * (4 if len(track) < SHORT_TRACK else 1)
     leaps = np.flatnonzero(fast & (speed > factor * _sustained_speed(track, seconds)))
     done = -1
-    for out, back in zip(leaps[:-1], leaps[1:], strict=True):
+    for out, back in pairwise(leaps):
         reach = min(legs[out], legs[back])
         # The leg back from one spike is not the leg out to another.
         if out == done or back - out > (3 if reach > BLATANT else 1):
@@ -115,8 +119,8 @@ def _far_ends_in(track: Tracks) -> Iterator[Ints]:
     if not head and not tail:
         return
     body = away[head : len(track) - tail]
-    width = 2 * np.percentile(body, 95)
-    head, tail = _end_runs(away > max(FAR_AT_LEAST, FAR_WIDTHS * width, 2 * body.max()))
+    width = 2 * float(np.percentile(body, 95))
+    head, tail = _end_runs(away > max(FAR_AT_LEAST, FAR_WIDTHS * width, 2 * float(body.max())))
     for length, step in ((head, 1), (tail, -1)):
         if 0 < length <= LONGEST_RUN * len(track):
             inwards = track[::step]

@@ -99,7 +99,7 @@ def _best_pair(table: Table, given: CRS | None) -> Positions:
         pairs.sort(key=lambda pair: _names_an_angle(pair[0]))
     found = None
     for x, y in pairs:
-        found = Positions(_axis(table, x, "east_west"), _axis(table, y, "north_south"), (x, y))
+        found = _pair(table, x, y)
         if len(found.sample()[0]):
             return found
     for name in table.candidates("geometry")[:1]:
@@ -111,18 +111,25 @@ def _best_pair(table: Table, given: CRS | None) -> Positions:
     return found
 
 
-def _axis(table: Table, name: str, hemisphere: str) -> Floats:
-    column, angle = table.cells[name], _names_an_angle(name)
-    if not angle:
-        return cells.coordinates(column, decimal=table.decimal)
-    values = cells.coordinates(column, decimal=table.decimal, small=True)
-    if letters := table.first(hemisphere):
-        size = np.abs(values)
-        if (size > 360).sum() * 2 > (size > 0).sum():  # NMEA's 5207.5 is 52° 7.5'
-            values = np.sign(values) * (size // 100 + size % 100 / 60)
-        negative = cells.matches(cells.text(table.cells[letters]), "(?i)^[sw]")
-        return np.where(negative, -np.abs(values), values)
-    return -values if _WEST_OR_SOUTH.search(name) and not (values < 0).any() else values
+def _pair(table: Table, x: str, y: str) -> Positions:
+    east, north = _axis(table, x), _axis(table, y)
+    letters = table.first("east_west"), table.first("north_south")
+    if letters[0] and letters[1] and _names_an_angle(x):
+        east, north = np.abs(east), np.abs(north)
+        if 2 * (np.maximum(east / 4, north) > 90).sum() > (north > 0).sum():
+            # NMEA's 5207.5 is 52° 7.5'.
+            east, north = (angle // 100 + angle % 100 / 60 for angle in (east, north))
+        east, north = (
+            np.where(cells.matches(cells.text(table.cells[name]), "(?i)^[sw]"), -angle, angle)
+            for name, angle in ((letters[0], east), (letters[1], north))
+        )
+    return Positions(east, north, (x, y))
+
+
+def _axis(table: Table, name: str) -> Floats:
+    angle = _names_an_angle(name)
+    values = cells.coordinates(table.cells[name], decimal=table.decimal, small=angle)
+    return -values if angle and _WEST_OR_SOUTH.search(name) and not (values < 0).any() else values
 
 
 def _fit_degrees(x: Floats, y: Floats) -> bool:
@@ -161,7 +168,7 @@ def _with_crs(found: Positions, table: Table, stated: CRS | None, given: CRS | N
 def _plainly_degrees(found: Positions, table: Table) -> bool:
     """Whether bare points match a column of longitudes, or huddle far from the origin."""
     for name in filter(_names_an_angle, table.candidates("x")):
-        if (np.abs(_axis(table, name, "east_west") - found.x) < 1e-3).mean() > 0.5:
+        if (np.abs(_axis(table, name) - found.x) < 1e-3).mean() > 0.5:
             return True
     low, middle, high = np.percentile(found.sample(), [25, 50, 75], axis=1)
     spread = np.hypot(*(high - low))

@@ -6,6 +6,7 @@ from datetime import UTC, tzinfo
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from homerange.arrays import Floats, Times
 from homerange.errors import InputError
@@ -74,7 +75,7 @@ def _best_columns(table: Table, time_format: str | None) -> tuple[Stamps, tuple[
 def _from_column(
     table: Table, name: str, time_format: str | None
 ) -> tuple[Stamps, tuple[str, ...]]:
-    column = table.cells[name].rename(name) if table.cells[name].name != name else table.cells[name]
+    column = table.cells[name]
     stamps = dates.parse_dates(column, time_format=time_format)
     if time_format and np.isnat(stamps.values).all():
         # The format may cover a date and a clock that stand in two columns.
@@ -115,6 +116,11 @@ def _with_clock(
         if np.isfinite(seconds).sum() * 2 > cells.filled(table.cells[clock]).sum():
             values = _later(days.values, seconds - np.nan_to_num(offset))
             return Stamps(values, ~np.isnan(offset)), (*names, clock)
+        if cells.matches(cells.text(table.cells[clock]), r"^\d\d?[.,]\d\d$").mean() > 0.5:
+            raise InputError(
+                f"Column {clock!r} could hold hours and minutes, or decimal hours. Write its times "
+                f"as 16:25, or give --time '{names[0]},none' for dates alone."
+            )
     if table.first("hour"):
         parts = {table.first(r): n for r, n in (("hour", 3600), ("minute", 60), ("second", 1))}
         sizes = {name: size for name, size in parts.items() if name}
@@ -136,7 +142,8 @@ def _clock_seconds(column: pd.Series) -> tuple[Floats, Floats]:
     """Seconds into the day and the UTC offset, from text, fractions of a day, or 1630."""
     if column.dtype.kind == "m":
         return column.dt.total_seconds().to_numpy(), np.full(len(column), np.nan)
-    _, seconds, offset = dates.split_clock(cells.text(column))
+    typed = pc.replace_substring_regex(cells.text(column), r"^(\d+)\.(\d+)\.(\d+)$", r"\1:\2:\3")
+    _, seconds, offset = dates.split_clock(typed)
     counts = cells.numbers(column, small=True)
     known = counts[np.isfinite(counts)]
     if len(known) > np.isfinite(seconds).sum():

@@ -106,13 +106,27 @@ def _ids(table: Table, *, trusted: bool) -> tuple[pd.Categorical, list[str]]:
     names = table.candidates("id")
     for name in names:
         ids = cells.labels(table.cells[name], blank=NO_ID)
-        count = len(ids.categories)
-        unfilled = {NO_ID} if name == names[-1] else {NO_ID, "NA"}
-        empty = count <= 2 and set(ids.categories) <= unfilled
-        numbers_rows = spellings(name)[0] in VAGUE_IDS and count > max(4, 0.9 * len(table))
-        if trusted or not (empty or numbers_rows):
+        if trusted or _names_animals(ids, name, table):
             return ids, [name]
     return _uniform(len(table), table.stem or "animal"), []
+
+
+def _names_animals(ids: pd.Categorical, name: str, table: Table) -> bool:
+    """Whether a column does so, or is a placeholder, or labels single rows."""
+    vague = spellings(name)[0] in VAGUE_IDS
+    # R writes NA for nothing, and ArcGIS gives a new shapefile a column Id of zeros.
+    placeholders = {NO_ID} if name == table.candidates("id")[-1] else {NO_ID, "NA"}
+    placeholders |= {"0"} if vague and table.stem and table.points is not None else set()
+    if len(ids.categories) <= 3 and set(ids.categories) <= placeholders:
+        return False
+    blanks = np.count_nonzero(ids.codes == 0) if ids.categories[0] == NO_ID else 0
+    once_each = len(ids.categories) - bool(blanks) > 0.9 * (len(ids) - blanks)
+    if once_each and 2 * blanks > len(ids) and ids.codes[0] and table.points is None:
+        raise InputError(
+            f"Column {name!r} gives each id once and is empty below it. Fill it down, "
+            "or name another column with --id."
+        )
+    return not (vague and once_each and len(ids) > 4)
 
 
 def _error(table: Table, options: Reading, *, derive: bool) -> tuple[Floats | None, list[str]]:

@@ -22,9 +22,9 @@ _DEGREE_FORMS = """
 """
 # Cut to ten letters, Movebank's two names clash, and the second gets a number.
 LONGITUDES = _forms(
-    _DEGREE_FORMS, "longitude long lon lng longitud longitudine lange laenge langengrad"
+    _DEGREE_FORMS, "longitude long lon lng longitud longitudine laengengrad langengrad"
 ) + words("location_l")
-LATITUDES = _forms(_DEGREE_FORMS, "latitude lat latitud latitudine breite breitengrad") + words(
+LATITUDES = _forms(_DEGREE_FORMS, "latitude lat latitud latitudine breitengrad") + words(
     "location_1"
 )
 _GRID_FORMS = """
@@ -65,7 +65,8 @@ ANIMALS = words("""
 TAGS = words("""
     tag_local_identifier tag_ident tag_local tag_id tag tag_no tag_number tag_serial_number
     collar_id id_collar collar collar_no collar_serial_number device_name device_id device
-    device_info_serial transmitter transmitter_id full_id ptt ptt_id platform_id platform
+    device_info_serial transmitter transmitter_id full_id ptt ptt_id platform_id_no platform_id
+    platform_no platform
     logger_id logger serial_number serial ctn
 """)
 # These often number the rows instead.

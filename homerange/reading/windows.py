@@ -50,7 +50,7 @@ def _undeployed(fixes: Fixes, times: Times, options: Reading) -> Mask:
     for name, rows in fixes.tracks().items():
         # The fixes may go by the animal or by the tag, and the table may list both.
         matches = (found for column in listed if len(found := np.flatnonzero(column == name)))
-        spans = next(matches, []) if listed else np.arange(len(table))
+        spans = next(matches, np.arange(0)) if listed else np.arange(len(table))
         if len(spans):
             when = times[rows, None]
             outside[rows] = ((when < starts[spans]) | (when > ends[spans])).all(axis=1)

@@ -22,10 +22,11 @@ def read_workbook(path: Path, request: Request) -> Iterator[Table]:
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
-        sheet = workbook.get_sheet_by_name(about.name)
+        merges = path.suffix.lower() != ".ods"
+        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=merges)
         rows = [[cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
         # A merged cell shows its value beside every row that it spans.
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for (top, left), (bottom, _) in (sheet.merged_cell_ranges if merges else None) or ():
             for row in rows[top + 1 : bottom + 1]:
                 row[left : left + 1] = rows[top][left : left + 1]
         lines = list(enumerate(rows, start=1))
