@@ -1,5 +1,8 @@
 """Options for reading and screening fixes."""
 
+# `option` returns a dataclass field, which the linter takes for a shared default.
+# ruff: noqa: RUF009
+
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo

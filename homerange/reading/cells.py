@@ -70,9 +70,9 @@ def _factorize(cells: pd.Series) -> tuple[Ints, list[str]]:
         codes, values = cells.array.codes, cells.array.categories
     else:
         try:
-            codes, values = pd.factorize(cells.array)
+            codes, values = pd.factorize(cells)
         except TypeError:  # lists and the like
-            codes, values = pd.factorize(cells.map(str).array)
+            codes, values = pd.factorize(cells.map(str))
     return codes, [cell_text(value) for value in values.tolist()]
 
 

@@ -19,8 +19,11 @@ from homerange.errors import InputError
 from homerange.reading import cells, grids
 from homerange.reading.grids import Layout, Line
 from homerange.reading.table import Request, Table
+from homerange.reading.vocabulary import words
 
 SEPARATORS = ",;\t| "
+# Tracking files hold too little prose to choose among more: "Björn" would pass for Chinese.
+_ENCODINGS = words("ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251")
 _BLOCK = 1 << 20
 _ISO = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?%s)"
 _TIME_TYPES = {
@@ -74,7 +77,9 @@ def _survey(path: Path) -> _Text:
             if not sample or (sample.isascii() and not block.isascii()):
                 sample = block
             last = block[-1:]
-    encoding = chardet.detect(sample, max_bytes=2 * _BLOCK)["encoding"]
+    encoding = chardet.detect(sample, max_bytes=2 * _BLOCK, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
     if encoding is None:
         raise InputError("It is neither text nor a known format. Export it as CSV.")
     return _Text(path, encoding, lines + (last != b"\n"))

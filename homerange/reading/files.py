@@ -6,7 +6,7 @@ import lzma
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,7 +39,7 @@ def sources(source: Any) -> list[Any]:
     if (frame := as_frame(source)) is not None:
         return [frame]
     if not isinstance(source, str | os.PathLike):
-        if not isinstance(source, Iterable) or isinstance(source, bytes | dict):
+        if not isinstance(source, list | tuple | set | Iterator) or hasattr(source, "read"):
             raise InputError(f"A {type(source).__name__} can't be read. Give a path or a frame.")
         found = [single for item in source for single in sources(item)]
         if not found:

@@ -17,6 +17,7 @@ from homerange.reading.table import Request, Table
 
 HEADER_WITHIN = 200
 _STARTS_AS_NUMBER = re.compile(r"\W*([NSEW] ?)?\d")
+_UNIT = re.compile(r"[(\[].*[)\]]|m|(?i:(decimal )?deg.*|°.?|dd|met(re|er)s|utc|gmt|.*yy.*)")
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?|```", re.IGNORECASE)
 
 Line = tuple[int, list[str]]
@@ -54,8 +55,9 @@ def find_layout(head: Sequence[Line], vocabulary: Vocabulary) -> Layout:
 
 
 def _holds_units(row: list[str]) -> bool:
-    written = [cell for cell in row if cell.strip() not in cells.MISSING]
-    return len(written) > 1 and not any(_STARTS_AS_NUMBER.match(cell) for cell in written)
+    return any(_UNIT.fullmatch(cell.strip()) for cell in row) and not any(
+        _STARTS_AS_NUMBER.match(cell) for cell in row
+    )
 
 
 def _has_row_names(header: list[str], body: list[list[str]]) -> bool:
@@ -117,7 +119,7 @@ def data_rows(table: Table, vocabulary: Vocabulary) -> Table:
 def _is_written(column: pd.Series, name: str) -> Mask:
     if column.dtype.kind in "fM":
         return cells.filled(column)
-    return ~np.asarray(pc.is_in(cells.text(column), pa.array(["", name])))
+    return ~np.asarray(pc.is_in(cells.text(column), pa.array(["", "-", name])))
 
 
 def _is_summary(table: Table, names: list[str], rows: Ints) -> bool:

@@ -92,7 +92,7 @@ def _spikes_in(track: Tracks) -> Iterator[Ints]:
     factor = SPIKE_SPEED * (4 if len(track) < SHORT_TRACK else 1)
     leaps = np.flatnonzero(fast & (speed > factor * _sustained_speed(track, seconds)))
     done = -1
-    for out, back in pairwise(leaps):
+    for out, back in pairwise(leaps.tolist()):
         reach = min(legs[out], legs[back])
         # The leg back from one spike is not the leg out to another.
         if out == done or back - out > (3 if reach > BLATANT else 1):

@@ -1,12 +1,12 @@
 """What the source says about each fix: whether it is bad, and how far off it may be."""
 
 from collections.abc import Collection, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from homerange.arrays import Floats, Mask
 from homerange.errors import InputError
-from homerange.reading import cells
 from homerange.reading.names import spellings
 from homerange.reading.table import Table
 from homerange.reading.vocabulary import ARGOS_RADII, MARKS, VOUCHED
@@ -65,7 +65,7 @@ def _estimates(table: Table) -> Iterator[tuple[Floats, list[str]]]:
     for name in table.candidates("radius"):
         yield table.numbers(name) / np.sqrt(2), [name]
     for name in _argos_classes(table):
-        yield _look_up(table, name, ARGOS_RADII) / _RADIUS_68, [name]
+        yield _look_up(table, name, ARGOS_RADII, np.nan) / _RADIUS_68, [name]
     for name in table.candidates("dop"):
         yield table.numbers(name) * (METRES_PER_DOP / np.sqrt(2)), [name]
 
@@ -81,10 +81,10 @@ def _argos_classes(table: Table) -> list[str]:
 
 
 def _is_one_of(table: Table, name: str, values: Collection[str]) -> Mask:
-    return np.asarray(_look_up(table, name, dict.fromkeys(values, 1)) == 1)
+    return np.asarray(_look_up(table, name, dict.fromkeys(values, True), False))
 
 
-def _look_up(table: Table, name: str, values: Mapping[str, float]) -> Floats:
-    labels = cells.labels(table.cells[name])
+def _look_up(table: Table, name: str, values: Mapping[str, float], otherwise: float) -> Any:
+    labels = table.labels(name)
     keys = (spellings(label.removesuffix(".0"))[0] for label in labels.categories)
-    return np.asarray(np.array([*(values.get(key, np.nan) for key in keys), np.nan])[labels.codes])
+    return np.array([*(values.get(key, otherwise) for key in keys), otherwise])[labels.codes]

@@ -1,16 +1,18 @@
 """The user's spans of time: --start, --end and --deployments."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 import numpy as np
 
-from homerange.arrays import Mask, Times
+from homerange.arrays import Times
 from homerange.errors import InputError
 from homerange.fixes import Fixes
 from homerange.options.reading import Reading
 from homerange.reading import cells, dates
 from homerange.reading.files import blamed_on
 from homerange.reading.loading import load_table
+from homerange.reading.names import listed
 from homerange.reading.table import Table
 from homerange.reading.times import to_utc
 from homerange.reading.vocabulary import DEPLOYMENTS
@@ -30,7 +32,7 @@ def within_windows(fixes: Fixes, times: Times, options: Reading) -> Fixes:
     if end is not None:
         fixes = fixes.exclude(times > end, "after_end")
     if options.deployments is not None:
-        fixes = fixes.exclude(_undeployed(fixes, times, options), "not_deployed")
+        fixes = _deployed(fixes, times, options)
     return fixes
 
 
@@ -40,21 +42,26 @@ def _instant(moment: date, zone: tzinfo, clock: time) -> np.datetime64:
     return np.datetime64(moment.replace(tzinfo=None), "us") - np.timedelta64(offset)
 
 
-def _undeployed(fixes: Fixes, times: Times, options: Reading) -> Mask:
-    """Fixes outside all the spans of their id. An id that the table doesn't list keeps all."""
+def _deployed(fixes: Fixes, times: Times, options: Reading) -> Fixes:
+    """Exclude fixes outside all the spans of their id. An id that isn't listed keeps all."""
     table = load_table(options.deployments, DEPLOYMENTS)
     with blamed_on(table.file):
         starts, ends = _spans(table, options)
-    listed = [np.asarray(table.labels(name), dtype=object) for name in table.candidates("id")]
-    outside = np.zeros(len(fixes), dtype=bool)
+    ids = [np.asarray(table.labels(name), dtype=object) for name in table.candidates("id")]
+    outside, unlisted = np.zeros(len(fixes), dtype=bool), []
     for name, rows in fixes.tracks().items():
         # The fixes may go by the animal or by the tag, and the table may list both.
-        matches = (found for column in listed if len(found := np.flatnonzero(column == name)))
-        spans = next(matches, np.arange(0)) if listed else np.arange(len(table))
+        matches = (found for column in ids if len(found := np.flatnonzero(column == name)))
+        spans = next(matches, np.arange(0)) if ids else np.arange(len(table))
         if len(spans):
             when = times[rows, None]
             outside[rows] = ((when < starts[spans]) | (when > ends[spans])).all(axis=1)
-    return outside
+        elif len(rows):
+            unlisted.append(name)
+    if unlisted:
+        note = f"Not in {table.file}, so kept at all times: {listed(unlisted)}."
+        fixes = replace(fixes, notes=(*fixes.notes, note))
+    return fixes.exclude(outside, "not_deployed")
 
 
 def _spans(table: Table, options: Reading) -> tuple[Times, Times]:

@@ -1,23 +1,30 @@
 """Excel and OpenDocument workbooks."""
 
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from homerange.reading import grids
 from homerange.reading.cells import cell_text
+from homerange.reading.delimited import read_delimited
 from homerange.reading.files import check_zip
 from homerange.reading.table import Request, Table
+
+_ZIP, _OLD_EXCEL = b"PK", b"\xd0\xcf"
 
 
 def read_workbook(path: Path, request: Request) -> Iterator[Table]:
     """A table for each sheet. Cells go through text, since one column may mix their types."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum
 
-    if zipfile.is_zipfile(path):
-        check_zip(path)
     with path.open("rb") as stream:
+        signature = stream.read(2)
+        if signature == _ZIP:
+            check_zip(path)
+        elif signature != _OLD_EXCEL:  # some programs export text under the name .xls
+            yield from read_delimited(path, request)
+            return
+        stream.seek(0)
         workbook = CalamineWorkbook.from_filelike(stream)
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:

@@ -33,6 +33,7 @@ WRITERS = {
     "a.csv.zip": lambda sample, path: sample.to_csv(path),
     "a.xlsx": lambda sample, path: sample.to_excel(path, startrow=2, startcol=1),
     "merged.xlsx": lambda sample, path: sample.set_index(["animal", "lon"]).to_excel(path),
+    "text.xls": lambda sample, path: sample.to_csv(path, sep="\t"),
     "a.ods": lambda sample, path: sample.to_excel(path),
     "a.parquet": lambda sample, path: sample.to_parquet(path),
     "geo.parquet": lambda sample, path: points(sample).to_parquet(path),

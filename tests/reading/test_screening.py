@@ -127,7 +127,7 @@ def test_an_end_day_is_included_whole(screened):
     assert excluded == {1: "before_start", 0: "before_start"} | dict.fromkeys([48, 49], "after_end")
 
 
-def test_deployments(screened, tmp_path):
+def test_deployments(screened, read, tmp_path):
     path = tmp_path / "deployments.csv"
     path.write_text(
         "Animal;Deploy on;Deploy off\na;01/01/2020 02:00;01/01/2020\na;02/01/2020 01:00;\n"
@@ -135,6 +135,7 @@ def test_deployments(screened, tmp_path):
     )
     frame = pd.concat([wander(30), wander(5, name="unlisted")])
     assert screened(frame, deployments=path) == dict.fromkeys([0, 1, 24], "not_deployed")
+    assert "'unlisted'" in read(frame, crs="local", deployments=path).notes[-1]
 
 
 @pytest.mark.parametrize(

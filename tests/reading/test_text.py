@@ -32,7 +32,7 @@ def test_untidy_text_reads_as_clean(typed, sample, assert_same, change):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(tmp_path, read, sample, assert_same, encoding):
-    sample["animal"] = np.repeat(["Bär", "Éloïse", "Müller"], 8)
+    sample["animal"] = np.repeat(["Bär", "Björn", "Léa"], 8)
     sample.to_csv(tmp_path / "a.csv", index=False, encoding=encoding)
     assert_same(read(tmp_path / "a.csv"), sample)
 
@@ -47,6 +47,10 @@ def test_rows_are_line_numbers(typed, note):
     fixes = typed("title", "lon,lat,note", "1,2,", "", f"1,3,{note}", "1,4,")
     extra = note.count("\n")
     assert fixes.row.tolist() == [3, 5 + extra, 6 + extra]
+
+
+def test_a_failed_first_fix_is_no_row_of_units(typed, reasons):
+    assert reasons(typed("id,lon,lat", "Bob,No fix,No fix", "Bob,1,2")) == {0: "no_position"}
 
 
 def test_a_bad_line_costs_one_row(typed, reasons):
