@@ -11,7 +11,7 @@ from pyproj import CRS, Transformer
 from pyproj.exceptions import ProjError
 from scipy.sparse.csgraph import connected_components
 
-from homerange.arrays import Floats
+from homerange.arrays import Floats, Ints
 from homerange.errors import InputError
 
 DEGREES = CRS.from_epsg(4326)
@@ -97,14 +97,21 @@ class Site:
     """Whether the input's own CRS gives true areas there."""
 
 
-def locate(x: Floats, y: Floats, crs: CRS) -> Site:
-    """Summarise a group's positions, which must be on the map."""
-    step = max(1, len(x) // 64)
-    sample = unit_vectors(*transform(x[::step], y[::step], crs, DEGREES))
-    centre = np.median(sample, axis=0)
-    if np.linalg.norm(centre) < 0.1:  # spread round the globe: any fix is as good
-        centre = sample[0]
-    return Site(centre / np.linalg.norm(centre), is_undistorted(x, y, crs))
+def locate(x: Floats, y: Floats, groups: Sequence[Ints], crs: CRS) -> list[Site]:
+    """Summarise the positions in each group of rows. They must be on the map."""
+    if not groups:
+        return []
+    picks = np.linspace(0, 1, 33)
+    rows = np.concatenate([group[(picks * (len(group) - 1)).astype(int)] for group in groups])
+    samples = unit_vectors(*transform(x[rows], y[rows], crs, DEGREES)).reshape(len(groups), -1, 3)
+    centres = np.median(samples, axis=1)
+    # For a group spread round the globe, any of its fixes is as good a centre.
+    centres = np.where(np.linalg.norm(centres, axis=1)[:, None] < 0.1, samples[:, 0], centres)
+    centres /= np.linalg.norm(centres, axis=1)[:, None]
+    return [
+        Site(centre, crs.is_projected and is_undistorted(x[group], y[group], crs))
+        for centre, group in zip(centres, groups, strict=True)
+    ]
 
 
 def is_undistorted(x: Floats, y: Floats, crs: CRS) -> bool:

@@ -1,0 +1,1 @@
+"""Kernel density on arrays: kernels, binning, smoothing and bandwidth rules."""

@@ -1,0 +1,157 @@
+"""The grid that a density is laid on, and the laying of points on it."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from homerange.arrays import Floats
+from homerange.grid import Bounds, Grid, common, enclosing, extent, grown
+from homerange.kde.binning import added_variance, around, bin_points
+from homerange.kde.confined import Confinement
+from homerange.kde.kernels import GAUSSIAN, Kernel
+from homerange.kde.smoothing import narrowed, reflected, smooth
+from homerange.shapes import polygonal
+from homerange.surface import Surface
+from homerange.track import Place
+
+FEWEST_ACROSS = 160
+COMFORTABLE_CELLS = 4_000_000
+LADDER_RATIO = math.sqrt(2)
+"""Between the variances of neighbouring rungs."""
+
+
+@dataclass
+class Canvas:
+    grid: Grid
+    place: Place
+    confinement: Confinement | None = None
+
+    def spread(
+        self,
+        x: Floats,
+        y: Floats,
+        weights: Floats | None,
+        kernel: Kernel,
+        bandwidth: Floats,
+        bounds: Bounds | None = None,
+    ) -> Floats:
+        """The sum of the points' kernels, each of weight 1/n unless `weights` are given.
+
+        `bounds` is the points' extent, where the caller already has it.
+        """
+        grid, share = self.grid, 1 / len(x) if weights is None else 1
+        bandwidth = narrowed(bandwidth, added_variance(x, y, weights, grid), kernel)
+        mirrors = self.place.walled and kernel is GAUSSIAN and bandwidth[0, 1] == 0
+        if self.confinement is None and mirrors:
+            counts = bin_points(x, y, weights, around(grid.bounds, grid))
+            return reflected(counts * share, grid, bandwidth)
+        if self.confinement is None and self.place.walled:
+            self.confinement = Confinement(polygonal(shapely.box(*grid.bounds)), grid)
+        if self.confinement is not None:
+            counts = self.confinement.bin(x, y, np.ones(len(x)) if weights is None else weights)
+            return self.confinement.smooth(counts * share, kernel, bandwidth)
+        bounds = bounds or extent(x, y)
+        near = common(bounds, grown(grid.bounds, *kernel.reach * np.sqrt(np.diag(bandwidth))))
+        if near is None:
+            return np.zeros(grid.shape)
+        if near != bounds:
+            kept = (x >= near[0]) & (y >= near[1]) & (x <= near[2]) & (y <= near[3])
+            x, y, weights = x[kept], y[kept], None if weights is None else weights[kept]
+        source = around(near, grid).checked()
+        counts = bin_points(x, y, weights, source)
+        counts *= share
+        return smooth(counts, source, grid, kernel, bandwidth)
+
+    def spread_mixture(
+        self, x: Floats, y: Floats, weights: Floats, kernel: Kernel, base: Floats, scales: Floats
+    ) -> Floats:
+        """As `spread`, where each point's bandwidth matrix is `base` times its scale.
+
+        A point is shared between the two nearest rungs of a geometric ladder, in the way that
+        keeps its variance, and each rung is smoothed once.
+        """
+        least = float(scales.min())
+        rung = (np.log(scales / least) / math.log(LADDER_RATIO)).astype(np.int16)
+        upper = np.clip((scales / (least * LADDER_RATIO**rung) - 1) / (LADDER_RATIO - 1), 0, 1)
+        order = np.argsort(rung, kind="stable")
+        edges = np.searchsorted(rung[order], np.arange(-1, rung.max() + 3))
+        values = np.zeros(self.grid.shape)
+        for step in range(len(edges) - 2):
+            rows = order[edges[step] : edges[step + 2]]
+            shares = weights[rows] * np.where(rung[rows] == step, 1 - upper[rows], upper[rows])
+            if shares.any():
+                bandwidth = base * least * LADDER_RATIO**step
+                values += self.spread(x[rows], y[rows], shares, kernel, bandwidth)
+        return values
+
+    def surface(self, values: Floats) -> Surface:
+        if self.confinement is None:
+            return Surface(values, self.grid, self.place.crs)
+        values = values / (values.sum() * self.grid.cell_area)
+        return Surface(values, self.grid, self.place.crs, self.confinement.shore)
+
+
+def canvas_for(
+    bounds: Bounds,
+    kernel: Kernel,
+    bandwidth: Floats,
+    place: Place,
+    *,
+    level: float,
+    cell_size: float | None,
+    scales: tuple[float, float] = (1, 1),
+) -> Canvas:
+    """A canvas that holds the isopleth at `level` of points within `bounds`.
+
+    `scales` are the least and greatest multiples of `bandwidth` that will be spread on it.
+    """
+    widths = np.sqrt(np.diag(bandwidth) * scales[1])
+    needed = grown(bounds, *kernel.margin(level) * widths)
+    finest = kernel.cell * math.sqrt(np.linalg.eigvalsh(bandwidth)[0] * scales[0])
+    region = place.region
+    if region is not None and not place.walled:
+        region = _within_reach(region, needed)
+    if region is not None and not place.walled:
+        needed = common(needed, region.bounds) or needed
+        finest = _finest_within(region, finest, needed)
+    if place.template is None:
+        grid = Grid.aligned(needed, cell_size or nesting_cell(needed, finest))
+    elif place.walled or _holds(place.template, bounds, kernel.radius(1 - level / 100) * widths):
+        grid = place.template
+    else:
+        grid = place.template.window(enclosing(needed, place.template.bounds))
+    grid.checked()
+    if region is None:
+        return Canvas(grid, place)
+    return Canvas(grid, replace(place, walled=False), Confinement(place.region, grid))
+
+
+def nesting_cell(bounds: Bounds, finest: float) -> float:
+    """A power of two, so that any two grids on one plane nest."""
+    width, height = bounds[2] - bounds[0], bounds[3] - bounds[1]
+    wanted = min(finest, max(width, height) / FEWEST_ACROSS)
+    cell = 2.0 ** math.floor(math.log2(max(wanted, 1e-6)))
+    # On a very large grid many kernels overlap, which evens out the errors of wider cells.
+    while width * height / cell**2 > COMFORTABLE_CELLS and cell <= finest * 1.25:
+        cell *= 2
+    return cell
+
+
+def _holds(grid: Grid, bounds: Bounds, margins: Floats) -> bool:
+    needed = grown(bounds, *margins * 1.2)
+    return common(needed, grid.bounds) == needed
+
+
+def _within_reach(region: shapely.MultiPolygon, needed: Bounds) -> shapely.MultiPolygon | None:
+    """The part of the region that matters, or None if its edge is out of the kernels' reach."""
+    box = shapely.box(*needed)
+    return None if region.contains(box) else polygonal(region.intersection(box))
+
+
+def _finest_within(region: shapely.MultiPolygon, finest: float, needed: Bounds) -> float:
+    """Finer cells for a boundary: enough to tell the two sides of a spit, or to fit a river."""
+    river = 2 * region.area / region.length
+    box = (needed[2] - needed[0]) * (needed[3] - needed[1])
+    return float(min(finest, max(min(finest / 2, river / 4), 2 * math.sqrt(box / 4e6))))

@@ -1,0 +1,97 @@
+"""The area correction of Fleming and Calabrese (2017), carried by the surface itself.
+
+Smoothing inflates every isopleth. The cells keep their order and are given new densities, so
+that each level is reached in the area that it would have had without the inflation.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from homerange.arrays import Floats
+from homerange.kde.canvas import Canvas
+from homerange.kde.confined import Confinement
+from homerange.kde.kernels import GAUSSIAN
+from homerange.optimise import inverse
+from homerange.surface import Surface
+
+
+def deflated(surface: Surface, inflation: float) -> Surface:
+    """Divide the area of every isopleth by `inflation`."""
+    return _rescaled(surface, np.array([0.0, 1.0]), np.full(2, inflation))
+
+
+def deflated_within(
+    surface: Surface, canvas: Canvas, points: Floats, weights: Floats, excess: Floats
+) -> Surface:
+    """As `deflated`, inside a boundary, which stops part of the inflation.
+
+    The inflation is measured on the confined Gaussian that has the fixes' mean and covariance,
+    by smoothing it with `excess`, the covariance that the estimate has too much of. That
+    Gaussian is the usual one where the boundary is distant, and flat in a pen that is filled.
+    """
+    confinement = canvas.confinement
+    assert confinement is not None
+    model = _confined_gaussian(confinement, points, weights)
+    smoothed = confinement.smooth(model * confinement.shore.room, GAUSSIAN, excess)
+    shares = np.linspace(0.02, 0.995, 80)
+    before, after = (
+        np.interp(shares, *_profile(canvas.surface(values))[1:]) for values in (model, smoothed)
+    )
+    return _rescaled(surface, shares, after / before)
+
+
+def _profile(surface: Surface) -> tuple[np.ndarray, Floats, Floats]:
+    """The ranked cells, and the running mass and ground from zero."""
+    cells, room = surface.ranked()
+    mass = surface.cumulative(surface.values.ravel()[cells], room)
+    return cells, np.append(0, mass), np.append(0, room.cumsum())
+
+
+def _rescaled(surface: Surface, shares: Floats, inflation: Floats) -> Surface:
+    cells, mass, ground = _profile(surface)
+    corrected = np.maximum.accumulate(ground / np.interp(mass, shares, inflation))
+    density = np.diff(np.interp(ground, corrected, mass)) / np.diff(ground)
+    values = np.zeros(surface.grid.size)
+    values[cells] = np.sort(density)[::-1]
+    values *= surface.mass / (values.sum() * surface.grid.cell_area)
+    return replace(surface, values=values.reshape(surface.grid.shape))
+
+
+def _confined_gaussian(confinement: Confinement, points: Floats, weights: Floats) -> Floats:
+    """The density of greatest entropy on the nodes that has the points' first two moments."""
+    grid = confinement.grid
+    centre = weights @ points
+    scale = np.sqrt(weights @ (points - centre) ** 2) + np.array([grid.dx, grid.dy])
+
+    def moments(xy: Floats) -> Floats:
+        x, y = ((xy - centre) / scale).T
+        return np.array([x, y, x * x, x * y, y * y])
+
+    row, column = np.nonzero(confinement.inside)
+    nodes = moments(np.column_stack([grid.x[column], grid.y[row]]))
+    nodes -= (moments(points) @ weights)[:, None]
+    step = max(1, len(row) // 5000) | 1
+    sample, room = nodes[:, ::step], confinement.shore.room[row, column][::step]
+
+    def heights(rates: Floats, features: Floats) -> tuple[Floats, float]:
+        exponent = rates @ features
+        return np.exp(exponent - exponent.max()), float(exponent.max())
+
+    rates, best = np.zeros(5), np.inf
+    trial, move = rates, rates
+    for _ in range(40):
+        height, peak = heights(trial, sample)
+        dual = np.log(height @ room) + peak
+        if dual > best:
+            move = move / 2
+        elif best - dual < 1e-6:
+            break
+        else:
+            rates, best, share = trial, dual, height * room / (height @ room)
+            mean = sample @ share
+            move = -inverse(sample * share @ sample.T - np.outer(mean, mean), 1e-6) @ mean
+        trial = rates + move
+    values = np.zeros(grid.shape)
+    values[row, column] = heights(rates, nodes)[0]
+    return values

@@ -1,0 +1,65 @@
+"""Arrays in, surface out."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from homerange.errors import InputError
+from homerange.grid import Bounds, Grid, extent
+from homerange.kde.canvas import Canvas, canvas_for
+from homerange.kde.kernels import kernel_named
+from homerange.kde.parzen import normalised, numbers
+from homerange.kde.selectors import choose_bandwidth
+from homerange.surface import Surface
+from homerange.track import Place, Track
+
+
+def density(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    bandwidth: Any = "href",
+    kernel: str = "gaussian",
+    weights: ArrayLike | None = None,
+    bounds: Bounds | None = None,
+    cell_size: float | None = None,
+) -> Surface:
+    """The kernel density of planar points on a grid.
+
+    `bandwidth` is a length, a length per axis, a 2×2 matrix in squared units, or the name of a
+    classic selector. `bounds` is the grid's outer edge, (minx, miny, maxx, maxy): points beyond
+    it still count, and mass beyond it is not put back.
+
+    >>> surface = density([2.5], [1.5], bandwidth=0.01, bounds=(0, 0, 3, 2), cell_size=1)
+    >>> surface.values.round().tolist()
+    [[0.0, 0.0, 1.0], [0.0, 0.0, 0.0]]
+    """
+    east, north = numbers(x, "x"), numbers(y, "y")
+    if east.ndim != 1 or east.shape != north.shape or not len(east):
+        raise InputError(f"x and y have shapes {east.shape} and {north.shape}. Give both as (n,).")
+    spread = extent(east, north)
+    if not np.isfinite(spread).all():
+        raise InputError("x and y must be finite. Drop the points that have no position.")
+    if cell_size is not None and not 0 < cell_size < math.inf:
+        raise InputError(f"cell_size is {cell_size!r}. It must be above zero.")
+    shape, shares = kernel_named(kernel), normalised(weights, len(east))
+    matrix = choose_bandwidth(Track(east, north, weights=shares), bandwidth, shape)
+    if bounds is None:
+        canvas = canvas_for(spread, shape, matrix, Place(), level=95, cell_size=cell_size)
+    else:
+        finest = shape.cell * math.sqrt(np.linalg.eigvalsh(matrix)[0])
+        canvas = Canvas(_grid_of(bounds, cell_size, finest).checked(), Place())
+    return canvas.surface(canvas.spread(east, north, shares, shape, matrix, spread))
+
+
+def _grid_of(bounds: Bounds, cell_size: float | None, finest: float) -> Grid:
+    box = numbers(bounds, "bounds")
+    if box.shape != (4,) or not (np.isfinite(box).all() and (box[2:] > box[:2]).all()):
+        raise InputError(f"bounds is {bounds!r}. Give (minx, miny, maxx, maxy).")
+    west, south, east, north = box.tolist()
+    if cell_size is None:
+        side = max(east - west, north - south)
+        return Grid.filling((west, south, east, north), min(finest, side / 256))
+    return Grid(west, north, cell_size, cell_size, 0, 0).window((west, south, east, north))
