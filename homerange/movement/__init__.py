@@ -1,0 +1,1 @@
+"""Movement models on arrays: likelihood, fitting, bandwidth, variogram and simulation."""

@@ -1,0 +1,157 @@
+"""One form of movement model as a function of its parameters, and its maximum likelihood.
+
+The parameters are logarithms: of s = √det Σ; of s/τp; of τv; of the ratio of Σ's long axis to s;
+and of an unknown error variance. A form has only those that it needs. A track fixes s/τp tightly
+and s loosely, so in these terms the flat direction is the first axis alone.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from homerange.arrays import Floats
+from homerange.movement.likelihood import Likelihood, Singular, Sums
+from homerange.movement.process import NAMES, Taus
+from homerange.optimise import minimise
+
+
+@dataclass(frozen=True)
+class Form:
+    data: Likelihood
+    order: int
+    """The number of time scales."""
+    elliptical: bool
+    error: Literal["none", "known", "fitted"] = "none"
+
+    @property
+    def name(self) -> str:
+        shape = "elliptical" if self.elliptical else "round"
+        return f"{NAMES[self.order]} {shape}" + ("" if self.error == "none" else " with error")
+
+    def taus(self, p: Floats) -> Taus:
+        return tuple(math.exp(log) for log in ([p[0] - p[1], *p[2:3]] if self.order else []))[
+            : self.order
+        ]
+
+    def noise(self, p: Floats) -> float:
+        return math.exp(p[-1]) if self.error == "fitted" else 1.0
+
+    def cost(self, p: Floats, restricted: bool = False) -> float:
+        """The negative log likelihood, up to a constant."""
+        try:
+            if self.error == "none":
+                sums = self.data.exact(self.taus(p))
+                size = sums.size(self.elliptical) / math.exp(p[0])
+                return float(
+                    sums.penalty(restricted) + (self.data.count - restricted) * p[0] + size
+                )
+            long, short = self._axes(p)
+        except (Singular, OverflowError, ValueError, ZeroDivisionError):
+            return math.inf
+        # The best angle takes the least eigenvalue of the difference between the two scatters.
+        gap = math.hypot((long.xx - long.yy - short.xx + short.yy) / 2, long.xy - short.xy)
+        scatter = long.size(False) + short.size(False) - gap
+        return (long.penalty(restricted) + short.penalty(restricted) + scatter) / 2
+
+    def moments(self, p: Floats) -> tuple[Floats, Floats]:
+        """The mean and Σ. Without error, Σ is the restricted estimate at these time scales."""
+        if self.error == "none":
+            sums = self.data.exact(self.taus(p))
+            scatter = sums.scatter if self.elliptical else np.eye(2) * sums.size(False)
+            return self.data.origin + sums.mean, scatter / (self.data.count - 1)
+        long, short = self._axes(p)
+        axes = np.linalg.eigh(long.scatter - short.scatter)[1]
+        mean = axes @ [axes[:, 0] @ long.mean, axes[:, 1] @ short.mean]
+        return self.data.origin + mean, axes * self._variances(p) @ axes.T
+
+    def _variances(self, p: Floats) -> tuple[float, float]:
+        stretch = p[1 + self.order] if self.elliptical else 0
+        return math.exp(p[0] + stretch), math.exp(p[0] - stretch)
+
+    def _axes(self, p: Floats) -> list[Sums]:
+        return [self.data.noisy(self.taus(p), v, self.noise(p)) for v in self._variances(p)]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A form at its maximum likelihood."""
+
+    form: Form
+    parameters: Floats
+    cost: float
+
+    @property
+    def aicc(self) -> float:
+        form = self.form
+        free = 3 + form.order + 2 * form.elliptical + (form.error == "fitted")
+        values = 2 * form.data.count
+        if values <= free + 1:
+            return math.inf
+        return (
+            2 * self.cost + values * math.log(2 * math.pi) + 2 * free * values / (values - free - 1)
+        )
+
+
+def exact_candidates(data: Likelihood, *, timed: bool) -> list[Candidate]:
+    """Every form without location error."""
+    plain = data.exact(())
+    flat = plain.size(True) < 1e-5 * plain.size(False)
+    found: list[Candidate] = []
+    for order in range(3 if timed else 1):
+        form = Form(data, order, elliptical=not flat)
+        found.append(_fit_exact(form, _starts(data, order, found)))
+        if not flat:
+            best = found[-1].form.taus(found[-1].parameters)
+            found.append(_fit_exact(replace(form, elliptical=False), [best]))
+    return found
+
+
+def noisy_candidate(exact: Candidate, error: Literal["known", "fitted"], noise: float) -> Candidate:
+    """Refit a form with location error, whose variance is about `noise`."""
+    form = replace(exact.form, error=error)
+    long, short = np.linalg.eigvalsh(exact.form.moments(exact.parameters)[1])[::-1]
+    extra = [math.log(long / short) / 2] * form.elliptical + [math.log(noise)] * (error == "fitted")
+    start = np.append(exact.parameters, extra)
+    # Error taken for movement makes a track look faster and rougher than it is.
+    starts = [
+        start + np.append([0, -slower, smoother][: 1 + form.order], np.zeros(len(extra)))
+        for slower in (0, 1.5, 3, 5)[: 4 if form.order else 1]
+        for smoother in (0, 2, 4, 6)[: 4 if form.order == 2 else 1]
+    ]
+    return Candidate(form, *minimise(form.cost, min(starts, key=form.cost), tolerance=0.1))
+
+
+def _starts(data: Likelihood, order: int, simpler: list[Candidate]) -> list[Taus]:
+    if order == 0:
+        return [()]
+    steps = data.schedule.steps
+    if order == 1:
+        longest = steps[-1] * data.count
+        return [(tau,) for tau in np.geomspace(steps[0] / 3, longest, 10)]
+    (tau,) = simpler[-1].form.taus(simpler[-1].parameters)
+    # Smooth movement looks slow to OU, so τp comes down as τv goes up.
+    typical = data.schedule.typical
+    rough = [(tau, min(velocity, tau / 2)) for velocity in (steps[0] / 4, typical / 6)]
+    return rough + [
+        (max(tau / (1 + 2 * ratio), 1.5 * ratio * typical), ratio * typical)
+        for ratio in (0.5, 2, 8, 40)
+    ]
+
+
+def _fit_exact(form: Form, starts: list[Taus]) -> Candidate:
+    count = form.data.count
+
+    def parameters(logs: Floats) -> Floats:
+        size = math.log(form.data.exact(tuple(np.exp(logs))).size(form.elliptical) / count)
+        return np.array([size, *(size - logs[:1]), *logs[1:]])
+
+    def cost(logs: Floats) -> float:
+        try:
+            return form.cost(parameters(logs))
+        except (Singular, ValueError):
+            return math.inf
+
+    logs, least = minimise(cost, min((np.log(start) for start in starts), key=cost), tolerance=0.05)
+    return Candidate(form, parameters(np.sort(logs)[::-1]), least)

@@ -1,0 +1,103 @@
+"""A track as a model can take it: one position at each of a rising series of times."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from homerange.arrays import Floats, Ints
+from homerange.track import Track
+
+FEWEST_INSTANTS = 5
+DENSE_STEP = 60.0
+"""Over fewer seconds than this, a receiver's error can pass for movement."""
+
+
+@dataclass(frozen=True)
+class Instants:
+    time: Floats
+    points: Floats
+    variance: Floats | None
+    """Of the location error, per axis."""
+    member: Ints
+    """The instant that stands for each fix of the track."""
+    timed: bool = True
+    dense: bool = False
+
+
+def merged(track: Track) -> Instants:
+    """Merge the fixes at one time, weighting them by their precision."""
+    count, points = len(track), np.column_stack([track.x, track.y])
+    known = track.error is not None and track.error.any()
+    variance = np.square(track.error) if track.error is not None and known else None
+    every = np.arange(count)
+    if track.time is None:
+        return Instants(every.astype(float), points, variance, every, timed=False)
+    time = track.time - track.time[0]
+    first = np.append(True, np.diff(time) > 0)
+    if first.all():
+        return Instants(time, points, variance, every)
+    member = first.cumsum() - 1
+    precision = np.ones(count) if variance is None else 1 / np.maximum(variance, 1e-6)
+    total = np.bincount(member, precision)
+    means = np.column_stack([np.bincount(member, precision * axis) / total for axis in points.T])
+    return Instants(time[first], means, None if variance is None else 1 / total, member)
+
+
+def for_fitting(track: Track) -> Instants:
+    """`merged`, allowing for clocks that are too coarse and for fixes that are too close."""
+    instants = merged(track)
+    if track.time is None:
+        return instants
+    if len(instants.time) > 1 and _clock_is_coarse(track, instants):
+        instants = merged(replace(track, time=_spread_out(instants)))
+    if len(instants.time) < FEWEST_INSTANTS or not np.ptp(instants.points, axis=0).any():
+        return merged(replace(track, time=None))
+    if np.mean(np.diff(instants.time) < DENSE_STEP) < 0.1:
+        return instants
+    return _thinned(instants, min(DENSE_STEP, _crossing_time(instants) / 30))
+
+
+def _clock_is_coarse(track: Track, instants: Instants) -> bool:
+    """Whether fixes that share a time differ by movement, as when a file has dates alone."""
+    if len(instants.time) == len(track):
+        return False
+    points = np.column_stack([track.x, track.y])
+    within = ((points - instants.points[instants.member]) ** 2).mean(axis=1)
+    if track.error is not None:
+        within = np.minimum(within, np.maximum(within - 9 * track.error**2, 0))
+    return bool(
+        len(track) > 1.25 * len(instants.time) and within.mean() > 0.02 * points.var(axis=0).mean()
+    )
+
+
+def _spread_out(instants: Instants) -> Floats:
+    """Space the fixes of each time evenly over one tick of the clock, in the file's order."""
+    member, counts = instants.member, np.bincount(instants.member)
+    place = np.arange(len(member)) - (counts.cumsum() - counts)[member]
+    return np.asarray(instants.time[member] + np.diff(instants.time).min() * place / counts[member])
+
+
+def _crossing_time(instants: Instants) -> float:
+    """Roughly, the time that the track takes to move half its variance."""
+    points, time, lag = instants.points, instants.time, 1
+    spread = points.var(axis=0).sum()
+    while True:
+        some = np.arange(0, len(time) - lag, max(1, len(time) // 2000))
+        moved = ((points[some + lag] - points[some]) ** 2).sum(axis=1).mean()
+        if moved > spread or 4 * lag > len(time):
+            return float((time[some + lag] - time[some]).mean())
+        lag *= 2
+
+
+def _thinned(instants: Instants, spacing: float) -> Instants:
+    """Keep the first instant in each span. What lies between tells little about the range."""
+    first = np.append(True, np.diff(instants.time // spacing) > 0)
+    if first.sum() < FEWEST_INSTANTS:
+        return replace(instants, dense=True)
+    return Instants(
+        instants.time[first],
+        instants.points[first],
+        None if instants.variance is None else instants.variance[first],
+        (first.cumsum() - 1)[instants.member],
+        dense=True,
+    )

@@ -1,0 +1,157 @@
+"""Select and fit a track's movement model."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from homerange.arrays import Floats
+from homerange.movement.candidates import Candidate, Form, exact_candidates, noisy_candidate
+from homerange.movement.instants import Instants
+from homerange.movement.likelihood import Likelihood
+from homerange.movement.limits import Z, profile_limits
+from homerange.movement.process import Taus, autocorrelation
+from homerange.optimise import derivatives, inverse
+
+NEGLIGIBLE_ERROR = 0.01
+"""Location error under this share of the steps' own variance changes no result."""
+
+
+@dataclass(frozen=True)
+class TimeScale:
+    """Seconds, with 95% limits."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Model:
+    """A stationary Gaussian model of one track."""
+
+    name: str
+    mean: Floats
+    sigma: Floats
+    """The covariance of position, in m²."""
+    tau_position: TimeScale | None
+    """How long the animal takes to cross its range."""
+    tau_velocity: TimeScale | None
+    """How long it keeps a heading."""
+    error_variance: float
+    """The mean, per axis, that the model allows for."""
+    n_eff: float
+    limits: tuple[float, float]
+    """The 95% profile-likelihood limits on √det Σ, as multiples of it."""
+    aicc: dict[str, float]
+    """Every form that was tried, best first."""
+
+    @property
+    def taus(self) -> Taus:
+        return tuple(tau.estimate for tau in (self.tau_position, self.tau_velocity) if tau)
+
+    def semivariance(self, lags: Floats) -> Floats:
+        """Per axis, in m²."""
+        rise = np.trace(self.sigma) / 2 * (1 - autocorrelation(self.taus, lags))
+        return np.asarray(rise + self.error_variance)
+
+
+def fit_model(instants: Instants) -> tuple[Model, Floats | None]:
+    """The best model by AICc, and the smoothed positions if it has a known location error."""
+    data = Likelihood(instants.time, instants.points, instants.variance)
+    candidates = _with_error(exact_candidates(data, timed=instants.timed), instants)
+    candidates.sort(key=lambda candidate: candidate.aicc)
+    form = candidates[0].form
+    estimate, covariance = _corrected(candidates[0])
+    mean, sigma = form.moments(estimate)
+    estimate[0] = math.log(np.linalg.det(sigma)) / 2
+    low, high = profile_limits(form, estimate, covariance)
+    limits = (
+        min(math.exp(low.parameters[0] - estimate[0]), 1),
+        math.inf if high is None else max(math.exp(high.parameters[0] - estimate[0]), 1),
+    )
+    scales = _time_scales(form, estimate, covariance, unbounded=high is None)
+    errors = 1.0 if instants.variance is None else float(instants.variance.mean())
+    model = Model(
+        form.name,
+        mean,
+        sigma,
+        *scales,
+        error_variance=0 if form.error == "none" else errors * form.noise(estimate),
+        n_eff=1 / float(covariance[0, 0]),
+        limits=limits,
+        aicc={candidate.form.name: candidate.aicc for candidate in candidates},
+    )
+    if form.error != "known":
+        return model, None
+    variances, axes = np.linalg.eigh(sigma)
+    along = [
+        data.smoothed(model.taus, variance, axis, axis @ mean)
+        for variance, axis in zip(variances, axes.T, strict=True)
+    ]
+    return model, np.column_stack(along) @ axes.T
+
+
+def _with_error(exact: list[Candidate], instants: Instants) -> list[Candidate]:
+    """The candidates to choose among, once location error has been considered."""
+    best = min(exact, key=lambda candidate: candidate.aicc)
+    data = best.form.data
+    recursion = data.schedule.recursion(best.form.taus(best.parameters))
+    steps = recursion.variance * math.exp(best.parameters[0])
+    if instants.variance is not None:
+        if np.mean(recursion.error_bands(instants.variance)[0] / steps) < NEGLIGIBLE_ERROR:
+            return exact
+        noisy = _refitted(exact, "known", 1.0)
+        # A collar at rest moves no more than its error, which would leave no range at all.
+        still = replace(best.form, order=0, elliptical=False, error="known")
+        nothing = still.cost(np.log([1e-9 * instants.variance.mean()]))
+        return noisy if nothing - min(candidate.cost for candidate in noisy) > 6 else exact
+    if instants.dense and best.form.order:
+        moving = [candidate for candidate in exact if candidate.form.order]
+        noisy = _refitted(moving, "fitted", float(np.quantile(steps, 0.1)) / 4)
+        spread = math.log(data.exact(()).size(False) / data.count)
+        return exact + [each for each in noisy if each.parameters[0] > spread - math.log(100)]
+    return exact
+
+
+def _refitted(
+    exact: list[Candidate], error: Literal["known", "fitted"], noise: float
+) -> list[Candidate]:
+    return [noisy_candidate(candidate, error, noise) for candidate in exact]
+
+
+def _corrected(best: Candidate) -> tuple[Floats, Floats]:
+    """One step from the plain maximum towards the restricted one, and the covariance.
+
+    The plain maximum is biased low, and the restricted one can be infinite on a short track
+    (Fleming et al. 2019).
+    """
+    form, at = best.form, best.parameters
+    covariance = inverse(derivatives(form.cost, at, form.cost(at))[1], flattest=0.05)
+    gradient = derivatives(lambda p: form.cost(p, True), at, form.cost(at, True))[0]
+    step = np.nan_to_num(-covariance @ gradient)
+    # The step is taken in s and τp themselves, not in their logarithms.
+    natural = np.eye(len(at))
+    natural[1:2, :2] = [[1, -1]][: form.order] or natural[1:2, :2]
+    estimate = at + natural @ np.log1p(np.clip(natural @ step, -0.5, 3))
+    if form.order == 0:
+        return estimate, covariance * form.data.count / (form.data.count - 1)
+    return estimate, covariance
+
+
+def _time_scales(
+    form: Form, estimate: Floats, covariance: Floats, *, unbounded: bool
+) -> tuple[TimeScale | None, TimeScale | None]:
+    """Limits are normal on the logarithm; τp has no upper one where the range has none."""
+    identity = np.eye(max(len(estimate), 3))[:, : len(estimate)]
+    directions = (identity[0] - identity[1], identity[2])
+    found = []
+    for tau, direction in zip(form.taus(estimate), directions, strict=False):
+        ratio = math.exp(min(Z * math.sqrt(direction @ covariance @ direction), 50))
+        found.append(TimeScale(tau, tau / ratio, tau * ratio))
+    found.sort(key=lambda scale: -scale.estimate)
+    if unbounded and found:
+        found[0] = replace(found[0], high=math.inf)
+    position, velocity, *_ = (*found, None, None)
+    return position, velocity
