@@ -1,0 +1,154 @@
+"""The Brownian bridge (Horne et al. 2007): where the animal went, not its range."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from homerange.arrays import Floats, Ints, Mask
+from homerange.errors import NoEstimate
+from homerange.grid import extent
+from homerange.kde.canvas import canvas_for
+from homerange.kde.kernels import GAUSSIAN
+from homerange.movement.instants import merged
+from homerange.optimise import minimise
+from homerange.options.estimating import Estimating
+from homerange.results import Estimate
+from homerange.track import Place, Track
+
+GPS_ERROR = 10.0
+"""Metres, where the track has no error of its own."""
+POINTS_PER_BLOCK = 1_000_000
+
+
+@dataclass(frozen=True)
+class _Path:
+    time: Floats
+    points: Floats
+    error: Floats
+    """A variance."""
+    bridged: Mask
+    """By step."""
+
+
+def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
+    path, longest = _path(track, options.max_gap)
+    overall = _motion_variance(path)
+    motion = np.full(len(path.bridged), overall)
+    if options.dynamic:
+        motion = _moving_variance(path, overall, options.variance_window)
+    steps = np.flatnonzero(path.bridged)
+    spans = np.diff(path.time)[steps]
+    errors = np.maximum(path.error[steps], path.error[steps + 1])
+    middle = spans * motion[steps] / 4 + errors / 2
+    # The grid resolves the middle of all but the narrowest bridges; their ends hold little.
+    narrow = np.quantile(middle, 0.2, weights=spans, method="inverted_cdf")
+    canvas = canvas_for(
+        extent(*path.points[np.append(steps, steps + 1)].T),
+        GAUSSIAN,
+        np.eye(2),
+        place,
+        level=max(95, *options.levels),
+        cell_size=options.cell_size,
+        scales=(float(narrow), float((middle + errors / 2).max())),
+    )
+    values, sharpest = np.zeros(canvas.grid.shape), canvas.grid.cell_area / 8
+    for points, weights, variances in _samples(path, steps, motion, np.maximum(middle, sharpest)):
+        scales = np.maximum(variances, sharpest)
+        values += canvas.spread_mixture(*points.T, weights, GAUSSIAN, np.eye(2), scales)
+    fitted = {
+        "sigma_m_per_sqrt_s": math.sqrt(overall),
+        "location_error_m": math.sqrt(path.error.mean()),
+        "max_gap_s": longest,
+        "time_bridged": float(spans.sum() / (path.time[-1] - path.time[0])),
+    }
+    return Estimate(surface=canvas.surface(values / spans.sum()), fitted=fitted)
+
+
+def _path(track: Track, max_gap: timedelta | str) -> tuple[_Path, float]:
+    if track.time is None:
+        raise NoEstimate("no_times", "A bridge needs the fixes' times. Name their column: --time.")
+    instants = merged(track)
+    spans = np.diff(instants.time)
+    if len(spans) < 2:
+        raise NoEstimate("too_few_fixes", "A bridge needs fixes at three different times.")
+    if isinstance(max_gap, timedelta):
+        longest = max_gap.total_seconds()
+    else:
+        usual = float(np.quantile(spans, 0.95, method="lower"))
+        longest = math.inf if max_gap == "none" else 3 * usual
+    bridged = spans <= longest
+    if not (bridged[1:] & bridged[:-1]).any():
+        raise NoEstimate("too_few_fixes", "No two steps in a row are within --max-gap. Raise it.")
+    # A study in a small arena is not made with a receiver whose error spans the arena.
+    assumed = min(GPS_ERROR, math.hypot(track.x.std(), track.y.std()) / 20) ** 2
+    error = np.zeros(len(instants.time)) if instants.variance is None else instants.variance
+    return _Path(
+        instants.time, instants.points, np.where(error > 0, error, assumed), bridged
+    ), longest
+
+
+def _left_out(path: _Path, middle: Ints) -> tuple[Floats, Floats, Floats]:
+    """Predict these fixes from their neighbours: the squared miss, and its variance's parts."""
+    span = path.time[middle + 1] - path.time[middle - 1]
+    along = (path.time[middle] - path.time[middle - 1]) / span
+    before, after = path.points[middle - 1], path.points[middle + 1]
+    miss = path.points[middle] - before - along[:, None] * (after - before)
+    error = (1 - along) ** 2 * path.error[middle - 1] + along**2 * path.error[middle + 1]
+    return (miss**2).sum(axis=1), span * along * (1 - along), error
+
+
+def _costs(motion: float, miss: Floats, time: Floats, error: Floats) -> Floats:
+    variance = motion * time + error
+    return np.asarray(np.log(variance) + miss / (2 * variance))
+
+
+def _motion_variance(path: _Path) -> float:
+    """σ², by maximum likelihood on every second fix."""
+    middle = 1 + np.flatnonzero(path.bridged[1:] & path.bridged[:-1])
+    miss, time, error = _left_out(path, middle[middle % 2 == 1] if (middle % 2).any() else middle)
+    start = np.log([max(miss.sum(), error.sum() * 1e-6) / (2 * time.sum())])
+    best, _ = minimise(
+        lambda p: float(_costs(math.exp(p[0]), miss, time, error).sum()), start, tolerance=1e-4
+    )
+    return math.exp(best[0])
+
+
+def _moving_variance(path: _Path, overall: float, window: int) -> Floats:
+    """σ² by step: the mean of its ends' estimates, each from the window about that fix."""
+    parts = _left_out(path, np.arange(1, len(path.time) - 1))
+    usable = path.bridged[1:] & path.bridged[:-1]
+    size = max(window - 2, 3)
+    best, least = np.full(len(usable), overall), np.full(len(usable), np.inf)
+    for motion in overall * np.geomspace(1e-4, 1e3, 120):
+        cost = uniform_filter1d(_costs(motion, *parts) * usable, size)
+        best[cost < least] = motion
+        least = np.minimum(cost, least)
+    best[uniform_filter1d(usable.astype(float), size) < 1.5 / size] = overall
+    by_fix = np.pad(best, 1, mode="edge")
+    return np.asarray((by_fix[1:] + by_fix[:-1]) / 2)
+
+
+def _samples(
+    path: _Path, steps: Ints, motion: Floats, middle: Floats
+) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """Points along the bridges, with the seconds that each stands for and its variance."""
+    moves = path.points[steps + 1] - path.points[steps]
+    counts = np.clip(np.ceil(2 * np.hypot(*moves.T) / np.sqrt(middle)), 12, 5000).astype(int)
+    cuts = np.flatnonzero(np.diff(counts.cumsum() // POINTS_PER_BLOCK)) + 1
+    for block in np.split(np.arange(len(steps)), cuts):
+        count = counts[block]
+        owner = np.repeat(block, count)
+        place = np.arange(len(owner)) - np.repeat(count.cumsum() - count, count)
+        # Crowded towards the ends, where a bridge narrows as the root of the time.
+        half = np.pi / (2 * counts[owner])
+        angle = (2 * place + 1) * half
+        along, share = (1 - np.cos(angle) * np.cos(half)) / 2, np.sin(angle) * np.sin(half)
+        step = steps[owner]
+        span = path.time[step + 1] - path.time[step]
+        variance = span * along * (1 - along) * motion[step]
+        variance += (1 - along) ** 2 * path.error[step] + along**2 * path.error[step + 1]
+        yield path.points[step] + along[:, None] * moves[owner], span * share, variance

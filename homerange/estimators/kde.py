@@ -1,0 +1,110 @@
+"""Kernel ranges: allowing for autocorrelation by default, or the plain Parzen estimate."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from homerange.arrays import Floats
+from homerange.grid import extent
+from homerange.kde.canvas import Canvas, canvas_for
+from homerange.kde.correction import deflated, deflated_within
+from homerange.kde.kernels import KERNELS, Kernel
+from homerange.kde.selectors import choose_bandwidth, shares
+from homerange.movement.bandwidth import best_smoothing
+from homerange.movement.instants import for_fitting
+from homerange.movement.limits import chi_square_limits
+from homerange.movement.model import fit_model
+from homerange.options.estimating import Estimating
+from homerange.results import Estimate
+from homerange.track import Place, Track
+
+UNBOUNDED = (
+    "The track has not shown its whole range: it is too short, or the animal is dispersing or "
+    "migrating. The area has no upper limit. Try a time window in which the animal stays put "
+    "(--start, --end, --by), or --method bridge to map where it went."
+)
+THINNEST = 1 / 50
+"""The least ratio of a fitted bandwidth's short axis to its long one."""
+ADAPTIVE_WIDTHS = (0.25, 5.0)
+
+
+def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
+    kernel = KERNELS[options.kernel]
+    if options.bandwidth == "auto":
+        return _autocorrelated(track, kernel, options, place)
+    bandwidth = choose_bandwidth(track, options.bandwidth, kernel, rescale=options.rescale)
+    bandwidth = bandwidth * options.multiplier**2
+    weights = None if track.weights is None else shares(track)
+    canvas = _canvas(track, kernel, bandwidth, options, place)
+    values = canvas.spread(track.x, track.y, weights, kernel, bandwidth)
+    if options.adaptive:
+        scales = _square_root_law(track, canvas.surface(values).at(track.x, track.y))
+        span = float(np.quantile(scales, 0.25)), float(scales.max())
+        canvas = _canvas(track, kernel, bandwidth, options, place, span)
+        values = canvas.spread_mixture(track.x, track.y, shares(track), kernel, bandwidth, scales)
+    return Estimate(surface=canvas.surface(values), bandwidth=bandwidth)
+
+
+def _square_root_law(track: Track, pilot: Floats) -> Floats:
+    """Abramson's multiples of H, about their geometric mean and within `ADAPTIVE_WIDTHS`."""
+    logs = np.log(np.maximum(pilot, pilot.max() * 1e-9))
+    return np.asarray(np.clip(np.exp(shares(track) @ logs - logs), *np.square(ADAPTIVE_WIDTHS)))
+
+
+def _autocorrelated(track: Track, kernel: Kernel, options: Estimating, place: Place) -> Estimate:
+    instants = for_fitting(track)
+    model, smoothed = fit_model(instants)
+    own = shares(track)
+    totals = np.bincount(instants.member, own)
+    optimal = options.weights.lower() == "auto"
+    smoothing = best_smoothing(instants.time, model.taus, None if optimal else totals)
+    if smoothed is None:
+        track = replace(track, weights=own * (smoothing.weights / totals)[instants.member])
+    else:
+        track = Track(smoothed[:, 0], smoothed[:, 1], weights=smoothing.weights)
+    shape = _not_too_thin(model.sigma)
+    scale = smoothing.h_squared * kernel.factor**2
+    inflation = 1 - smoothing.correlation + scale * kernel.variance
+    canvas = _canvas(track, kernel, scale * shape, options, place)
+    surface = canvas.surface(canvas.spread(track.x, track.y, track.weights, kernel, scale * shape))
+    if canvas.confinement is None:
+        surface = deflated(surface, inflation)
+    elif inflation > 1:
+        points = np.column_stack([track.x, track.y])
+        surface = deflated_within(surface, canvas, points, shares(track), (inflation - 1) * shape)
+    unbounded = math.isinf(model.limits[1])
+    return Estimate(
+        status="unbounded" if unbounded else "ok",
+        message=UNBOUNDED if unbounded else "",
+        surface=surface,
+        bandwidth=scale * shape,
+        model=model,
+        limits=chi_square_limits(model.n_eff) if options.limits == "chi2" else model.limits,
+        fitted={"inflation": inflation},
+    )
+
+
+def _not_too_thin(sigma: Floats) -> Floats:
+    variances, axes = np.linalg.eigh(sigma)
+    least = variances[1] * THINNEST**2
+    return sigma if variances[0] >= least else np.asarray(axes * [least, variances[1]] @ axes.T)
+
+
+def _canvas(
+    track: Track,
+    kernel: Kernel,
+    bandwidth: Floats,
+    options: Estimating,
+    place: Place,
+    scales: tuple[float, float] = (1, 1),
+) -> Canvas:
+    return canvas_for(
+        extent(track.x, track.y),
+        kernel,
+        bandwidth,
+        place,
+        level=max(95, *options.levels),
+        cell_size=options.cell_size,
+        scales=scales,
+    )

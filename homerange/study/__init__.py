@@ -1,0 +1,1 @@
+"""Group the fixes, project them, and run each group wherever there is room."""

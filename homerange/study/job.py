@@ -1,0 +1,140 @@
+"""One group's estimate, start to finish. This is all that a worker process needs."""
+
+import logging
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import shapely
+from pyproj import CRS
+
+from homerange.arrays import Ints
+from homerange.errors import InputError, LimitError, NoEstimate
+from homerange.estimators import ESTIMATORS
+from homerange.options.estimating import Estimating
+from homerange.projection import transform
+from homerange.results import HomeRange
+from homerange.track import Place, Track
+
+FEWEST_FIXES = 5
+SMALLEST_TOLERANCE = 30.0
+
+log = logging.getLogger("homerange")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    id: str
+    track: Track
+    crs: CRS
+    """The track's."""
+    place: Place
+    options: Estimating
+    labels: Mapping[str, str] = field(default_factory=dict)
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    tolerance: float | None = None
+    """How far outside the region a fix may be and still be moved in."""
+
+    def run(self, finish: Callable[[HomeRange], HomeRange] | None = None) -> HomeRange:
+        """Never raises for the group's own sake: what went wrong is in the status."""
+        result = self._attempt()
+        return result if finish is None else finish(result)
+
+    def _attempt(self) -> HomeRange:
+        plane, region = self.place.crs or self.crs, self.place.region
+        x, y = transform(self.track.x, self.track.y, self.crs, plane)
+        track, moved, outside = _brought_inside(
+            replace(self.track, x=x, y=y), region, self.tolerance
+        )
+        blank = HomeRange(
+            id=self.id,
+            method=self.options.method,
+            crs=plane,
+            n=len(track),
+            track=track,
+            labels=self.labels,
+            extras=self.extras,
+            moved=moved,
+            outside=outside,
+            room=math.inf if region is None else region.area,
+        )
+        try:
+            return self._estimated(blank)
+        except NoEstimate as error:
+            status, message = error.status, error.message
+        except LimitError as error:
+            if self._sized_by_user():
+                raise LimitError(f"{self.id}: {error}") from None
+            status, message = "too_large", str(error)
+        except (ArithmeticError, ValueError, shapely.errors.ShapelyError) as error:
+            log.debug("%s failed", self.id, exc_info=True)
+            status = "failed"
+            message = str(error) if isinstance(error, InputError) else f"Internal error: {error!r}"
+        return replace(blank, status=status, message=message, known={})
+
+    def _estimated(self, blank: HomeRange) -> HomeRange:
+        track = blank.track
+        if track.weights is not None and not track.weights.all():
+            track = track.take(track.weights > 0)
+        _require_spread(track, on_pitch=self.place.walled)
+        estimate = ESTIMATORS[self.options.method](track, self.options, self.place)
+        result = replace(blank, **vars(estimate))
+        # A heat map is often wanted without its isopleths, so those wait until asked for.
+        if (
+            not self.place.walled
+            and result.shapes(self.options.levels)[self.options.levels[-1]].is_empty
+        ):
+            raise NoEstimate(
+                "no_area", "The hulls have no area: their fixes lie on one line or at one spot."
+            )
+        return result
+
+    def _sized_by_user(self) -> bool:
+        options = self.options
+        chosen = options.cell_size or self.place.template or options.method == "locoh"
+        return bool(chosen or not isinstance(options.bandwidth, str))
+
+
+def _require_spread(track: Track, *, on_pitch: bool) -> None:
+    fewest = 1 if on_pitch else FEWEST_FIXES
+    if len(track) < fewest:
+        raise NoEstimate(
+            "too_few_fixes", f"It has {len(track)} usable fixes, and needs {fewest} or more."
+        )
+    if on_pitch:
+        return
+    spread = np.ptp(track.x) + np.ptp(track.y)
+    if not math.isfinite(spread):
+        raise NoEstimate("off_the_map", "Some fixes have no place in the working CRS.")
+    if spread < 1e-6:
+        raise NoEstimate("one_position", "Every fix is at one spot.")
+
+
+def _brought_inside(
+    track: Track, region: shapely.MultiPolygon | None, tolerance: float | None
+) -> tuple[Track, int, Ints]:
+    """Move near misses into the region and drop the rest: the track, a count, and those dropped."""
+    if region is None:
+        return track, 0, np.zeros(0, dtype=int)
+    shapely.prepare(region)
+    inside = shapely.intersects_xy(region, track.x, track.y)
+    strays = np.flatnonzero(~inside)
+    if not len(strays) or region.is_empty:
+        return track.take(inside), 0, strays
+    allowed = np.full(len(strays), tolerance or SMALLEST_TOLERANCE)
+    if tolerance is None:
+        radius = math.hypot(track.x[inside].std(), track.y[inside].std()) if inside.any() else 0
+        errors = 0 if track.error is None else track.error[strays]
+        allowed = np.maximum(allowed, np.maximum(radius / 10, 3 * errors))
+    lines = shapely.shortest_line(region, shapely.points(track.x[strays], track.y[strays]))
+    edge, stray = shapely.get_coordinates(lines).reshape(-1, 2, 2).transpose(1, 0, 2)
+    gap = np.hypot(*(edge - stray).T)
+    near = gap <= allowed
+    # A millimetre further, so that each is on one definite side of the edge.
+    landed = edge + (edge - stray) * (1e-3 / np.maximum(gap, 1e-9))[:, None]
+    x, y = track.x.copy(), track.y.copy()
+    x[strays], y[strays] = landed.T
+    inside[strays[near]] = True
+    return replace(track, x=x, y=y).take(inside), int(near.sum()), strays[~near]
