@@ -147,6 +147,11 @@ def working_planes(sites: Sequence[Site], crs: CRS) -> list[CRS]:
     return planes
 
 
+def shared_plane(planes: Sequence[CRS]) -> CRS:
+    """The one plane that all have, or else degrees, to show them together."""
+    return planes[0] if len({plane.srs for plane in planes}) == 1 else DEGREES
+
+
 def _neighbourhoods(centres: Floats) -> list[Any]:
     if len(centres) < 2:
         return [np.arange(1)] * len(centres)

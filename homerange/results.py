@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from pyproj import CRS
@@ -20,6 +20,8 @@ from homerange.track import Track
 
 Shapes = dict[float, MultiPolygon]
 """Polygons by level, in the working CRS."""
+
+Kind = TypeVar("Kind", bound=Options)
 
 LIMITS = ("low", "high")
 
@@ -58,10 +60,10 @@ class HomeRange(Estimate):
     """How many fixes were moved inside the boundary."""
     outside: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))
     """The fixes left out as far outside it, by their place in the group."""
-    room: float = math.inf
-    """The area inside the boundary, which no limit can pass."""
-    known: dict[Any, Any] = field(default_factory=dict)
-    """What has been worked out so far. It outlives the surface when that is dropped."""
+    region: MultiPolygon | None = None
+    """Where the boundary and the barrier let it be."""
+    known: dict[tuple[float, str | None], MultiPolygon] = field(default_factory=dict)
+    """The polygons made so far, by level and limit. They outlive a surface that is dropped."""
 
     def __repr__(self) -> str:
         return f"HomeRange({self.id!r}, method={self.method!r}, n={self.n}, status={self.status!r})"
@@ -83,12 +85,10 @@ class HomeRange(Estimate):
     @property
     def variogram(self) -> Variogram | None:
         """None for fixes with no times."""
-        if "variogram" not in self.known:
-            time, x, y = self.track.time, self.track.x, self.track.y
-            timed = time is not None and len(time) > 2 and time[-1] > time[0]
-            self.known["variogram"] = variogram(time, x, y) if time is not None and timed else None
-        result: Variogram | None = self.known["variogram"]
-        return result
+        time = self.track.time
+        if time is None or len(time) < 3 or time[-1] == time[0]:
+            return None
+        return variogram(time, self.track.x, self.track.y)
 
     def shapes(self, levels: Sequence[float], limit: str | None = None) -> Shapes:
         """The isopleths, or their `low` or `high` limits. Empty where there are none."""
@@ -115,13 +115,14 @@ class HomeRange(Estimate):
         """This group's rows of the summary."""
         self.shapes(levels)
         low, high = self.limits or (math.nan, math.nan)
+        room = math.inf if self.region is None else self.region.area
         return [
             {
                 "id": self.id,
                 "level": level,
                 "area_m2": (area := self.area(level)),
                 "low_m2": area * low,
-                "high_m2": area * high if math.isinf(high) else min(area * high, self.room),
+                "high_m2": area * high if math.isinf(high) else min(area * high, room),
                 "n": self.n,
                 "n_eff": self.n_eff,
                 "method": self.method,
@@ -148,6 +149,10 @@ class Run:
     notes: tuple[str, ...] = ()
     pitch: Any = None
     """For heat maps: what the pictures are drawn on."""
+
+    def option_set(self, kind: type[Kind]) -> Kind:
+        """The run's options of one kind, or the defaults if it had none."""
+        return next((each for each in self.options if isinstance(each, kind)), None) or kind()
 
 
 def summary(ranges: Iterable[HomeRange], levels: Sequence[float]) -> Any:

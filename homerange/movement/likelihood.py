@@ -50,7 +50,7 @@ class Likelihood:
 
     def __init__(self, times: Floats, points: Floats, errors: Floats | None = None) -> None:
         self.count, self.errors = len(times), errors
-        self.schedule = Schedule(times)
+        self.schedule, self.usual_step = Schedule(times), float(np.median(np.diff(times)))
         self.origin = points.mean(axis=0)
         self.rows = np.ones((3, self.count))
         self.rows[:2] = (points - self.origin).T

@@ -70,7 +70,6 @@ class Schedule:
 
     def __init__(self, times: Floats) -> None:
         self.steps, step = np.unique(np.diff(times), return_inverse=True)
-        self.typical = float(self.steps[np.searchsorted(np.bincount(step).cumsum(), len(step) / 2)])
         # The first fix follows a gap without end, which takes the last place among the steps.
         endless = len(self.steps)
         step = np.concatenate([[endless, endless], step])

@@ -202,6 +202,9 @@ class Grouping(Options):
         None, "How far the window moves. Default: its length.", "DURATION", duration
     )
 
+    carry: tuple[str, ...] = option((), "", parse=names)
+    """Columns whose first value in each group joins its labels."""
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.step and not self.window:

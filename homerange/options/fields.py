@@ -31,6 +31,14 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def parsed(name: str, value: Any, parse: Parser) -> Any:
+    """Parse a value, or refuse it by name."""
+    try:
+        return parse(value)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{name} is {value!r}: {error}.") from None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """A set of options that is checked as it is made."""
@@ -40,11 +48,8 @@ class Options:
             value, parse = getattr(self, item.name), item.metadata["parse"]
             if value is None:
                 object.__setattr__(self, item.name, item.default)
-            elif parse is not None:
-                try:
-                    object.__setattr__(self, item.name, parse(value))
-                except (ValueError, TypeError) as error:
-                    raise InputError(f"{flag(item.name)} is {value!r}: {error}.") from None
+            elif parse is not None and value is not item.default:
+                object.__setattr__(self, item.name, parsed(flag(item.name), value, parse))
 
     @classmethod
     def pick(cls, given: Mapping[str, Any]) -> Self:

@@ -1,7 +1,6 @@
 """Options for reading and screening fixes."""
 
 # `option` returns a dataclass field, which the linter takes for a shared default.
-# ruff: noqa: RUF009
 
 import re
 from dataclasses import dataclass

@@ -1,7 +1,7 @@
 """Plan a study of animals: read the fixes, group them, and give each group its plane."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, Self
 
@@ -13,7 +13,6 @@ from homerange.arrays import Floats
 from homerange.errors import InputError
 from homerange.fixes import Fixes
 from homerange.options.estimating import HULLS, Estimating, Grouping, Placing, Running
-from homerange.options.fields import Options
 from homerange.options.reading import Reading
 from homerange.projection import Site, locate, on_map, working_planes
 from homerange.reading import read_fixes, sources
@@ -36,15 +35,13 @@ class Plan:
     placing: Placing
     grouping: Grouping
     running: Running
-    carry: tuple[str, ...] = ()
-    """Columns whose first value in each group joins its labels."""
 
     SETS = (Reading, Estimating, Placing, Grouping, Running)
 
     @classmethod
-    def pick(cls, given: Mapping[str, Any], carry: Collection[str] = ()) -> Self:
+    def pick(cls, given: Mapping[str, Any]) -> Self:
         sets: list[Any] = [options.pick(given) for options in cls.SETS]
-        plan = cls(*sets, tuple(carry))  # type: ignore[call-arg]
+        plan = cls(*sets)
         if plan.placing.template is not None and (
             plan.estimating.cell_size or plan.estimating.method in HULLS
         ):
@@ -54,15 +51,19 @@ class Plan:
     @property
     def columns(self) -> list[str]:
         weights = self.estimating.weight_column
-        return [*columns_needed(self.grouping), *self.carry, *([weights] if weights else [])]
+        return [
+            *columns_needed(self.grouping),
+            *self.grouping.carry,
+            *([weights] if weights else []),
+        ]
 
     def record(self, inputs: tuple[Any, ...], crs: CRS, rows: int, notes: tuple[str, ...]) -> Run:
-        sets = (getattr(self, item.name) for item in fields(self))
+        running = replace(self.running, executor=None)
         return Run(
             command="estimate",
             levels=self.estimating.levels,
             crs=crs,
-            options=tuple(each for each in sets if isinstance(each, Options)),
+            options=(self.estimating, self.reading, self.grouping, self.placing, running),
             sources=inputs,
             rows_read=rows,
             notes=notes + (OCCURRENCE,) * (self.estimating.method == "bridge"),
@@ -118,7 +119,7 @@ class Animals:
                 extras = {"animal": labels["animal"], "group": "_".join(list(labels.values())[1:])}
             else:
                 extras = {}
-            for name in plan.carry:
+            for name in plan.grouping.carry:
                 values = fixes.columns[name].iloc[group.rows].dropna()
                 labels[name] = str(values.iloc[0]) if len(values) else ""
             plane = planes.get(group.id, fixes.crs)

@@ -38,7 +38,7 @@ def split(fixes: Fixes, options: Grouping, zone: tzinfo | None) -> tuple[Fixes, 
     keys = {name: _key(fixes, name, options, zone) for name in options.by if name.lower() != "id"}
     for key in keys.values():
         fixes = fixes.exclude(key.codes < 0, "no_group")
-    groups = [Group(name, {"animal": name}, rows) for name, rows in fixes.tracks().items()]
+    groups = [Group(name, {"animal": name}, rows) for name, rows in fixes.tracks().items() if name]
     groups = subdivided(groups, keys)
     if options.window is not None:
         time, step = _times(fixes, "--window"), options.step or options.window

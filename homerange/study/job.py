@@ -58,7 +58,7 @@ class Job:
             extras=self.extras,
             moved=moved,
             outside=outside,
-            room=math.inf if region is None else region.area,
+            region=region,
         )
         try:
             return self._estimated(blank)

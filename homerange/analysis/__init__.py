@@ -1,0 +1,1 @@
+"""What is done with finished ranges: overlap, populations, places and sufficiency."""

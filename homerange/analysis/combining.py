@@ -1,0 +1,112 @@
+"""Bring surfaces onto one plane and one grid."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from pyproj import CRS
+
+from homerange.arrays import Floats
+from homerange.errors import InputError, LimitError
+from homerange.grid import MAX_CELLS, Bounds, Grid, enclosing
+from homerange.projection import DEGREES, EARTH_RADIUS, transform, transform_shapes, unit_vectors
+from homerange.results import HomeRange
+from homerange.surface import Surface
+
+COMBINED_CELLS = 8_000_000
+FURTHEST_APART = 6_000_000.0
+"""Metres. Beyond this, no one plane shows two ranges fairly."""
+
+
+def resampled(values: Floats, source: Grid, target: Grid) -> Floats:
+    """Each target cell's mean of `values`: exact where one grid's cells nest in the other's."""
+    rows, down = _shares(
+        (source.north - target.north) / source.dy, target.dy / source.dy, target.rows, source.rows
+    )
+    columns, across = _shares(
+        (target.west - source.west) / source.dx,
+        target.dx / source.dx,
+        target.columns,
+        source.columns,
+    )
+    return down @ values[rows, columns] @ across.T
+
+
+def _shares(start: float, width: float, count: int, size: int) -> tuple[slice, Floats]:
+    """The source cells that `count` cells of this width lie on, and how much of each on each."""
+    edges = start + width * np.arange(count + 1.0)[:, None]
+    first, last = max(math.floor(edges[0, 0]), 0), min(math.ceil(edges[-1, 0]), size)
+    last = max(first, last)
+    reached = np.minimum(np.maximum(edges - np.arange(first, last), 0), 1)
+    return slice(first, last), (reached[1:] - reached[:-1]) / width
+
+
+def bounds_of(home_range: HomeRange, level: float) -> Bounds:
+    surface = home_range.surface
+    return surface.grid.bounds if surface else home_range.shapes([level])[level].bounds
+
+
+def circle_around(home_range: HomeRange, level: float) -> tuple[Floats, float]:
+    """A ball that holds the range: its centre in metres from the Earth's, and its radius."""
+    west, south, east, north = bounds_of(home_range, level)
+    x, y = np.array([(west + east) / 2]), np.array([(south + north) / 2])
+    centre = unit_vectors(*transform(x, y, home_range.crs, DEGREES))[0] * EARTH_RADIUS
+    return centre, 0.55 * math.hypot(east - west, north - south)
+
+
+def moved(home_range: HomeRange, plane: CRS, levels: Sequence[float]) -> HomeRange:
+    """The range's surface and isopleths on another plane."""
+    source, surface = home_range.crs, home_range.surface
+    if source.srs == plane.srs:
+        return home_range
+    shapes = home_range.shapes(levels).items()
+    known = {
+        (level, None): shapely.make_valid(transform_shapes(s, source, plane)) for level, s in shapes
+    }
+    if surface is not None:
+        outline = shapely.box(*surface.grid.bounds)
+        outline = transform_shapes(outline.segmentize(outline.length / 64), source, plane)
+        grid = Grid.aligned(outline.bounds, surface.grid.dx).checked()
+        x, y = (axis.ravel() for axis in np.meshgrid(grid.x, grid.y))
+        values = surface.at(*transform(x, y, plane, source)).reshape(grid.shape)
+        surface = Surface(values * (surface.mass / (values.sum() * grid.cell_area)), grid, plane)
+    return replace(home_range, crs=plane, surface=surface, known=known)  # type: ignore[arg-type]
+
+
+def on_one_plane(ranges: Sequence[HomeRange], levels: Sequence[float]) -> list[HomeRange]:
+    """The ranges, which must have areas, on the plane that most of them use."""
+    counts = Counter(each.crs.srs for each in ranges)
+    host = next(each for each in ranges if each.crs.srs == counts.most_common(1)[0][0])
+    if len(counts) > 1:
+        centres = np.array([circle_around(each, levels[-1])[0] for each in (host, *ranges)])
+        if np.linalg.norm(centres - centres[0], axis=1).max() > FURTHEST_APART:
+            raise InputError("These ranges are continents apart. Take one region at a time.")
+    return [moved(each, host.crs, levels) for each in ranges]
+
+
+def covering(ranges: Sequence[HomeRange], level: float, most: int = COMBINED_CELLS) -> Grid:
+    """One grid over ranges on one plane: the finest of theirs, coarsened if it must be."""
+    bounds = enclosing(*(bounds_of(each, level) for each in ranges))
+    side = max(bounds[2] - bounds[0], bounds[3] - bounds[1])
+    grids = [each.surface.grid for each in ranges if each.surface is not None]
+    fallback = Grid.aligned(bounds, 2 ** math.floor(math.log2(side / 500)))
+    finest = min(grids, key=lambda grid: grid.dx, default=fallback)
+    grid = finest.window(bounds)
+    while grid.size > most:
+        grid = replace(grid, dx=2 * grid.dx, dy=2 * grid.dy).window(bounds)
+    return grid
+
+
+def stacked(ranges: Sequence[HomeRange], level: float) -> list[Surface]:
+    """Every surface on one grid."""
+    if not ranges:
+        raise InputError("None of these results has a surface.")
+    if len(ranges) > MAX_CELLS // 10_000:
+        raise LimitError(f"At most {MAX_CELLS // 10_000:,} surfaces go on one grid.")
+    ranges = on_one_plane(ranges, [level])
+    grid = covering(ranges, level, min(COMBINED_CELLS, MAX_CELLS // len(ranges)))
+    surfaces = (each.surface for each in ranges if each.surface is not None)
+    return [Surface(resampled(s.values, s.grid, grid), grid, s.crs) for s in surfaces]

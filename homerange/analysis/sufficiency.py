@@ -1,0 +1,98 @@
+"""Are there enough fixes, and which method predicts where the animal goes next?"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from homerange.options.estimating import Estimating, Running
+from homerange.results import HomeRange
+from homerange.study.job import FEWEST_FIXES, Job
+from homerange.study.parallel import run_all
+from homerange.track import Place, Track
+
+STEPS = 10
+METHODS = {
+    "auto": {},
+    "href": {"bandwidth": "href"},
+    "mcp": {"method": "mcp"},
+    "locoh": {"method": "locoh"},
+    "bridge": {"method": "bridge"},
+}
+
+
+def area_by_count(
+    ranges: Sequence[HomeRange], options: Estimating, running: Running
+) -> pd.DataFrame:
+    """The summary for the first tenth of each track, the first two tenths, and so on."""
+    jobs = [
+        _job(each, each.track.take(slice(count)), options)
+        for each in ranges
+        for count in np.unique(np.arange(1, STEPS + 1) * each.n // STEPS).tolist()
+        if count >= min(FEWEST_FIXES, each.n)
+    ]
+    return pd.DataFrame([row for rows in run_all(_rows, jobs, len(jobs), running) for row in rows])
+
+
+def schoener_ratio(track: Track) -> float:
+    """Mean squared step over mean squared distance from the centre: 2 for independent fixes."""
+    if len(track) < 3 or not (spread := track.x.var(ddof=1) + track.y.var(ddof=1)):
+        return math.nan
+    return float(np.mean(np.diff(track.x) ** 2 + np.diff(track.y) ** 2) / spread)
+
+
+def held_out(
+    ranges: Sequence[HomeRange],
+    methods: Mapping[str, Mapping[str, Any]],
+    levels: Sequence[float],
+    running: Running,
+) -> pd.DataFrame:
+    """Fit each method on the first half of each track, and see how much of the second it holds."""
+    settings = {name: Estimating(levels=tuple(levels), **given) for name, given in methods.items()}
+    trials = [
+        (
+            name,
+            _job(each, each.track.take(slice(half)), options),
+            each.track.take(slice(half, None)),
+        )
+        for each in ranges
+        for half in [each.n // 2]
+        for name, options in settings.items()
+    ]
+    results = run_all(_trial, trials, len(trials), running)
+    return pd.DataFrame([row for rows in results for row in rows])
+
+
+def _job(home_range: HomeRange, track: Track, options: Estimating) -> Job:
+    if options.method != "kde":
+        track = replace(track, weights=None)
+    place = Place(home_range.crs, home_range.region)
+    return Job(id=home_range.id, track=track, crs=home_range.crs, place=place, options=options)
+
+
+def _rows(job: Job) -> list[dict[str, Any]]:
+    return job.run().rows(job.options.levels)
+
+
+def _trial(trial: tuple[str, Job, Track]) -> list[dict[str, Any]]:
+    name, job, later = trial
+    result = job.run()
+    shapes = result.shapes(job.options.levels)
+    shapely.prepare(list(shapes.values()))
+    return [
+        {
+            "id": job.id,
+            "method": name,
+            "level": level,
+            "area_m2": result.area(level),
+            "held": shapely.intersects_xy(shapes[level], later.x, later.y).mean()
+            if shapes
+            else math.nan,
+            "status": result.status,
+        }
+        for level in job.options.levels
+    ]

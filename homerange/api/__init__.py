@@ -1,0 +1,1 @@
+"""The Python face of the pipeline: GeoDataFrames in and out."""

@@ -1,0 +1,39 @@
+"""When a track's fixes were taken."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Self
+
+import numpy as np
+
+from homerange.arrays import Floats, Ints
+
+BINS = 60
+
+
+@dataclass(frozen=True)
+class Timing:
+    start: datetime
+    end: datetime
+    """UTC."""
+    usual_step: float
+    """The median, in seconds, as are the next two."""
+    shortest_step: float
+    longest_step: float
+    counts: Ints
+    """The fixes in each of `BINS` equal spans from start to end."""
+
+    @classmethod
+    def of(cls, times: Floats | None) -> Self | None:
+        """None unless there are two different times."""
+        if times is None or len(times) < 2 or times[-1] == times[0]:
+            return None
+        steps = np.diff(times)
+        steps = steps[steps > 0]
+        start, end = (datetime(1970, 1, 1) + timedelta(seconds=time) for time in times[[0, -1]])
+        counts = np.histogram(times - times[0], BINS)[0]
+        return cls(start, end, float(np.median(steps)), steps.min(), steps.max(), counts)
+
+    @property
+    def span(self) -> float:
+        return (self.end - self.start).total_seconds()

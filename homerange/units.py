@@ -1,0 +1,53 @@
+"""Areas, lengths and spans of time, written for people."""
+
+import math
+from collections.abc import Iterable
+from statistics import median
+
+AREAS = ((1e6, "km²"), (1e4, "ha"), (1, "m²"))
+SPANS = ((86_400, "days"), (3600, "h"), (60, "min"), (1, "s"))
+
+
+def figure(value: float) -> str:
+    """Three significant digits, or all the whole ones.
+
+    >>> [figure(value) for value in (0.012345, 2.0, 12345.6, math.inf, math.nan)]
+    ['0.0123', '2.00', '12,346', '∞', '']
+    """
+    if not math.isfinite(value):
+        return "" if math.isnan(value) else "∞"
+    digits = 2 - math.floor(math.log10(abs(value))) if value else 0
+    return f"{value:,.{max(digits, 0)}f}"
+
+
+def area_unit(areas: Iterable[float]) -> tuple[float, str]:
+    """The size in m² and the name of one unit that suits them all."""
+    typical = median([area for area in areas if math.isfinite(area)] or [1e6])
+    return next((unit for unit in AREAS if typical >= unit[0]), AREAS[-1])
+
+
+def area_text(area: float) -> str:
+    size, name = area_unit([area])
+    return f"{figure(area / size)} {name}"
+
+
+def length_text(metres: float) -> str:
+    if math.isnan(metres):
+        return ""
+    return f"{figure(metres / 1000)} km" if metres >= 1000 else f"{figure(metres)} m"
+
+
+def span_unit(seconds: float) -> tuple[float, str]:
+    return next((unit for unit in SPANS if seconds >= 1.5 * unit[0]), SPANS[-1])
+
+
+def span_text(seconds: float) -> str:
+    """
+    >>> [span_text(seconds) for seconds in (3600, 5400, 648_464)]
+    ['60 min', '1.5 h', '7.51 days']
+    """
+    if not math.isfinite(seconds):
+        return figure(seconds)
+    size, name = span_unit(seconds)
+    text = figure(seconds / size)
+    return f"{text.rstrip('0').rstrip('.') if '.' in text else text} {name}"
