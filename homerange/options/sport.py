@@ -1,0 +1,224 @@
+"""Options for heat maps."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from homerange.errors import InputError
+from homerange.options.estimating import KERNELS, names, parse_lengths, parse_levels
+from homerange.options.fields import Options, items, one_of, option, positive
+
+SPORTS = (
+    "football",
+    "futsal",
+    "basketball",
+    "ice_hockey",
+    "field_hockey",
+    "handball",
+    "rugby",
+    "american_football",
+    "tennis",
+)
+COORDINATES = (
+    "metres",
+    "centred",
+    "yards",
+    "feet",
+    "statsbomb",
+    "opta",
+    "wyscout",
+    "metrica",
+    "skillcorner",
+    "secondspectrum",
+    "tracab",
+)
+PROVIDERS = (
+    "datafactory",
+    "hawkeye",
+    "impect",
+    "metrica",
+    "opta",
+    "pff",
+    "secondspectrum",
+    "signality",
+    "skillcorner",
+    "sportec",
+    "statsbomb",
+    "statsperform",
+    "tracab",
+    "wyscout",
+)
+WAYS = ("right", "left", "north", "south", "east", "west")
+_SPELLINGS = {"meters": "metres", "m": "metres", "centered": "centred"}
+_MOMENT = r"\d+(?::[0-5]?\d){0,2}(?:\.\d+)?"
+
+
+def _coordinates(value: Any) -> str:
+    word = re.sub(r"[\W_]", "", str(value).lower())
+    return str(one_of(*COORDINATES)(_SPELLINGS.get(word, word)))
+
+
+def _provider(value: Any) -> str:
+    return str(one_of(*PROVIDERS)(re.sub(r"[\W_]", "", str(value))))
+
+
+def _paths(value: Any) -> tuple[Any, ...]:
+    whole = isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.exists(value))  # noqa: PTH110
+    return (value,) if whole else items(value)
+
+
+def _attacking(value: Any) -> str:
+    """`auto`, `none`, or a way for each period, after a team's name and `=` if there is one."""
+    if isinstance(value, Mapping):
+        if len(value) != 1:
+            raise ValueError("name one team; the other attacks the other way")
+        value = "".join(f"{team}={','.join(items(ways))}" for team, ways in value.items())
+    team, equals, listed = (value if isinstance(value, str) else ",".join(value)).rpartition("=")
+    ways = [way.lower() for way in items(listed)]
+    if not (ways and set(ways) <= set(WAYS)) and (equals or ways not in (["auto"], ["none"])):
+        raise ValueError(
+            "give right or left for the whole file, one for each period as in right,left or "
+            "Home=right,left, or none; with --corners, north, south, east or west"
+        )
+    return team.strip() + equals + ",".join(ways)
+
+
+def _moment(value: Any) -> str:
+    if not re.fullmatch(_MOMENT, text := str(value).strip()):
+        raise ValueError("give minutes, such as 60, or a time on the file's clock, such as 15:30")
+    return text
+
+
+def _periods(value: Any) -> tuple[str, ...]:
+    """Either names of periods, or spans, which are returned as `START..END`."""
+    typed = [
+        "..".join(map(str, item)) if isinstance(item, tuple | list) else str(item)
+        for item in items(value)
+    ]
+    spans = [re.fullmatch(rf"({_MOMENT}) *(?:\.\.|-|–) *({_MOMENT})", item) for item in typed]
+    if not any(spans) and not any(":" in item or ".." in item for item in typed):
+        return tuple(typed)
+    if not all(spans):
+        raise ValueError("give periods to keep, as 1,2, or spans, as 15:00..15:47,16:02..16:50")
+    return tuple(f"{span[1]}..{span[2]}" for span in spans if span)
+
+
+def _bandwidth(value: Any) -> Any:
+    if isinstance(value, str) and value.strip()[:1].isalpha():
+        if value.strip().lower() != "auto":
+            raise ValueError("heat maps take metres, so that they compare")
+        return "auto"
+    return parse_lengths(value)
+
+
+def _formats(value: Any) -> tuple[str, ...]:
+    return tuple(map(one_of("png", "svg", "pdf"), items(value)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Playing(Options):
+    """The pitch, and how the input lies on it."""
+
+    pitch: Any = option(
+        None,
+        f"One of {', '.join(SPORTS)}; a size in metres, as 100x64 or futsal:38x20; or a file "
+        "with a polygon. Default: football.",
+        "PITCH",
+    )
+    coordinates: str | None = option(
+        None,
+        f"A table's system: {', '.join(COORDINATES)}. Default: metres from a corner.",
+        "NAME",
+        _coordinates,
+    )
+    provider: str | None = option(
+        None, f"Read a provider's own files: {', '.join(PROVIDERS)}.", "NAME", _provider
+    )
+    meta: tuple[Any, ...] = option(
+        (), "The provider's match or line-up files, with commas between.", "FILE", _paths
+    )
+    corners: Any = option(None, "For GPS: the pitch's four corners, in any order.", "FILE")
+    attacking: str = option(
+        "auto",
+        "The direction of play in the file: right, left, one for each period (right,left or "
+        "Home=right,left), compass points with --corners, or none.",
+        "WAYS",
+        _attacking,
+    )
+    x: str | None = option(None, "The column of positions along the pitch.", "COLUMN", str)
+    y: str | None = option(None, "The column of positions across the pitch.", "COLUMN", str)
+    time: str | None = option(None, "The column of times, or `none`.", "COLUMN", str)
+    id: str | None = option(
+        None, "The column that names the player, or `none` for the file's name.", "COLUMN", str
+    )
+    crs: Any = option(None, "The coordinate system of corners and fixes not in degrees.", "CRS")
+    layer: str | None = option(None, "The sheet, layer or file in an archive.", "NAME", str)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        given = [self.coordinates, self.provider, self.corners]
+        if sum(value is not None for value in given) > 1:
+            raise InputError("Give one of --coordinates, --provider and --corners.")
+        if self.meta and not self.provider:
+            raise InputError("--meta goes with --provider.")
+        if self.provider and (self.x or self.y or self.time or self.id or self.layer):
+            raise InputError("--x, --y, --time, --id and --layer go with tables, not --provider.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selecting(Options):
+    """Which points are used, and which share a map."""
+
+    by: tuple[str, ...] = option(
+        ("player",), "One map for each player, team, period, match, event or column.", "LIST", names
+    )
+    players: tuple[str, ...] = option((), "Keep these players.", "LIST", names)
+    teams: tuple[str, ...] = option((), "Keep these teams.", "LIST", names)
+    events: tuple[str, ...] = option((), "Keep these types of event, as pass,shot.", "LIST", names)
+    periods: tuple[str, ...] = option(
+        (),
+        "Keep these periods, as 1,2; or set them by the clock, as 15:00..15:47,16:02..16:50.",
+        "LIST",
+        _periods,
+    )
+    start: str | None = option(None, "Leave out play before this minute or time.", "TIME", _moment)
+    end: str | None = option(None, "Leave out play from this minute or time on.", "TIME", _moment)
+
+    @property
+    def spans(self) -> list[list[str]]:
+        """The start and end of each period, if `periods` sets them."""
+        return [item.split("..") for item in self.periods if ".." in item]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Smoothing(Options):
+    """How points become a surface."""
+
+    bandwidth: Any = option(
+        "auto",
+        "Metres, or X,Y. auto: in football, 2 for tracking and 5 for events.",
+        "METRES",
+        _bandwidth,
+    )
+    kernel: str = option("gaussian", f"One of {', '.join(KERNELS)}.", "NAME", one_of(*KERNELS))
+    levels: tuple[float, ...] = option((50, 95), "Isopleths, in percent.", "LIST", parse_levels)
+    weights: str | None = option(None, "A column of weights, such as xG.", "COLUMN", str)
+    cell_size: float | None = option(
+        None, "The rasters' cell size. Default: 1 in football.", "METRES", positive
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drawing(Options):
+    """How heat maps look."""
+
+    theme: str = option("light", "The background.", "light|dark", one_of("light", "dark"))
+    banded: bool = option(False, "Shade in steps, not smoothly.")
+    vertical: bool = option(False, "Stand the pitch upright, with the attack going up.")
+    outlines: bool = option(True, "Draw the isopleths.")
+    colours: str | None = option(None, "A matplotlib colour map.", "NAME", str)
+    picture_formats: tuple[str, ...] = option(
+        (), "Also save each picture as svg or pdf.", "LIST", _formats
+    )

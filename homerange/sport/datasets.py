@@ -1,0 +1,168 @@
+"""From a kloppy dataset, in any of its coordinate systems and orientations, to a match."""
+
+import math
+from array import array
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from homerange.arrays import Ints, Mask
+from homerange.errors import InputError
+from homerange.fixes import Fixes
+from homerange.reading import NO_ID, cells
+from homerange.reading.names import require_column
+from homerange.sport.clock import Clock
+from homerange.sport.coordinates import SYSTEMS, System, to_metres
+from homerange.sport.match import Match, screened, uniform
+from homerange.sport.pitch import Pitch
+
+# kloppy puts these where the ball was, or nowhere, and gives them a player all the same.
+ELSEWHERE = ("ball_out", "card")
+_SAME_SYSTEM = {"statsperform": "opta"}
+
+
+def is_dataset(source: Any) -> bool:
+    return hasattr(source, "records") and hasattr(source, "metadata")
+
+
+def read_dataset(
+    dataset: Any, pitch: Pitch, keep: Collection[str], *, file: str = "kloppy dataset"
+) -> Match:
+    """The pitch takes the dataset's size unless it has been given one."""
+    metadata, kind = dataset.metadata, dataset.dataset_type.name
+    if kind not in ("EVENT", "TRACKING") or not len(dataset.records):
+        raise InputError(f"{file} holds no events or frames. Check that its files belong together.")
+    size, tracking = metadata.pitch_dimensions, kind == "TRACKING"
+    if not pitch.sized and size.pitch_length and size.pitch_width:
+        pitch = replace(pitch, length=float(size.pitch_length), width=float(size.pitch_width))
+    record, who, players, x, y = _points(dataset, tracking=tracking)
+    system, about = _system(metadata, tracking=tracking), _about_records(dataset, tracking=tracking)
+    labels = {name: cells.labels(about[name])[record] for name in ("period", "event", "detail")}
+    labels |= {name: cells.labels(column)[who] for name, column in _about(players).items()}
+    names = cells.labels(pd.Series([str(player or "") for player in players]), blank=NO_ID)
+    along, across = to_metres(x, y, system, pitch)
+    fixes = Fixes(
+        x=along,
+        y=across,
+        crs=pitch.crs,
+        id=names[who],
+        time=None,
+        error=None,
+        excluded=uniform(len(x)),
+        file=uniform(len(x), file),
+        row=record + 1,
+        columns=pd.DataFrame(
+            {name: about[require_column(name, list(about))].array[record] for name in keep} or None,
+            index=pd.RangeIndex(len(x)),
+        ),
+        notes=(f"Read by kloppy: {kind.lower()} data from {metadata.provider}.",),
+    )
+    match = Match(
+        fixes=fixes,
+        pitch=pitch,
+        name=str(metadata.game_id or file),
+        labels={name: values for name, values in labels.items() if len(values.categories)},
+        clock=Clock(about["seconds"].to_numpy()[record], "timestamp"),
+        crs=pitch.crs,
+        tracking=tracking,
+        acting=metadata.orientation.name == "ACTION_EXECUTING_TEAM" and not tracking,
+    )
+    match = match.exclude(match.having("period", "5"), "shootout")
+    match = screened(match, system).exclude(match.doing(*ELSEWHERE), "not_in_play")
+    return replace(match, leftward=_leftward(dataset, record, who, players))
+
+
+def _points(dataset: Any, *, tracking: bool) -> tuple[Ints, Ints, list[Any], Any, Any]:
+    """Each point's record and player, the players, and the coordinates."""
+    values, numbers, players = array("d"), {}, []  # type: ignore[var-annotated]
+    for at, record in enumerate(dataset.records):
+        for player, point in _positions(record, tracking=tracking):
+            if (number := numbers.get(id(player))) is None:
+                number = numbers[id(player)] = len(players)
+                players.append(player)
+            known = point is not None and point.x is not None and point.y is not None
+            values.extend((at, number, *((point.x, point.y) if known else (math.nan, math.nan))))
+    record, who, x, y = np.array(values).reshape(-1, 4).T
+    return record.astype(np.int32), who.astype(np.int32), players, x, y
+
+
+def _positions(record: Any, *, tracking: bool) -> Iterator[tuple[Any, Any]]:
+    if not tracking:
+        yield record.player, record.coordinates
+        return
+    for player, data in record.players_data.items():
+        # SkillCorner gives a new name to each short track that it can't identify.
+        yield None if "_anon_" in str(player.player_id) else player, data.coordinates
+
+
+def _about(players: list[Any]) -> dict[str, pd.Series]:
+    columns = {
+        "team": [p and p.team and (p.team.name or str(p.team.ground)) for p in players],
+        "number": [p and p.player_id for p in players],
+        "role": [p and p.starting_position and str(p.starting_position) for p in players],
+    }
+    return {name: pd.Series(values, dtype=object) for name, values in columns.items()}
+
+
+def _about_records(dataset: Any, *, tracking: bool) -> pd.DataFrame:
+    """The columns that can be grouped or weighted by."""
+    rows = []
+    for record in dataset.records:
+        row = {
+            "period": record.period and record.period.id,
+            "seconds": record.timestamp.total_seconds(),
+            "ball_state": record.ball_state and record.ball_state.value,
+            "ball_owning_team": record.ball_owning_team and record.ball_owning_team.name,
+            "event": None if tracking else record.event_name,
+            "detail": None,
+        }
+        if not tracking:
+            ways = (q.value for q in record.qualifiers or () if "SetPiece" in type(q).__name__)
+            row["detail"] = next((way.name.lower() for way in ways), None)
+            row["result"] = record.result and record.result.name.lower()
+            row |= {item.name: item.value for item in record.statistics or ()}
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def _system(metadata: Any, *, tracking: bool) -> System:
+    size, provider = metadata.pitch_dimensions, str(metadata.provider)
+    x, y = (size.x_dim.min, size.x_dim.max), (size.y_dim.min, size.y_dim.max)
+    if None in (*x, *y):
+        raise InputError("The dataset doesn't give the pitch's size. Load it with its metadata.")
+    downward = metadata.coordinate_system.vertical_orientation.name == "TOP_TO_BOTTOM"
+    own = SYSTEMS.get(_SAME_SYSTEM.get(provider, provider), System())
+    return System(
+        x=x,
+        y=y[::-1] if downward else y,
+        depths=(size.six_yard_length, size.penalty_spot_distance, size.penalty_area_length),
+        widths=(size.penalty_area_width, size.six_yard_width, size.goal_width),
+        placeholders=() if tracking else own.placeholders,
+    )
+
+
+def _leftward(dataset: Any, record: Ints, who: Ints, players: list[Any]) -> Mask | None:
+    """The points whose team attacks to the left, if the dataset says."""
+    from kloppy.domain import AttackingDirection
+    from kloppy.exceptions import OrientationError
+
+    orientation = dataset.metadata.orientation
+    if orientation.name == "NOT_SET":
+        return None
+
+    def home_goes_left(item: Any) -> bool:
+        acting = getattr(item, "team", None) or item.ball_owning_team
+        try:
+            way = AttackingDirection.from_orientation(
+                orientation, item.period, item.ball_owning_team, acting
+            )
+        except (OrientationError, ValueError):  # a shootout, or a record that is no team's
+            return False
+        return bool(way == AttackingDirection.RTL)
+
+    home_left = np.array([home_goes_left(item) for item in dataset.records])
+    away = np.array([bool(p and p.team and p.team.ground.name == "AWAY") for p in players], bool)
+    return np.asarray(home_left[record] != away[who])

@@ -1,0 +1,145 @@
+"""Settle which way each team attacks in each period: from the user, the file, or the play."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from homerange.errors import InputError
+from homerange.reading.names import listed
+from homerange.sport import evidence
+from homerange.sport.evidence import Glimpse, Side
+from homerange.sport.match import Match, key
+from homerange.sport.stints import Stint
+
+ASK = (
+    "Give --attacking: right if every team already attacks to the right, a way for each period "
+    "such as right,left or Home=right,left (compass points with --corners), or none to map the "
+    "positions as they are."
+)
+UNKNOWN = (
+    "Direction of play: not known, so positions are mapped as they are. If the teams change "
+    "ends, give --attacking, and --periods if the file has none."
+)
+
+
+@dataclass(frozen=True)
+class Directed:
+    match: Match
+    stints: list[Stint]
+    known: bool
+    """Whether every stint now attacks to the right."""
+
+
+def directed(match: Match, stints: list[Stint], attacking: str, *, tracking: bool) -> Directed:
+    """Mark the stints to turn. Compass points in `attacking` must already be right or left."""
+    if attacking == "none" or (attacking == "auto" and match.pitch.polygon is not None):
+        return Directed(match, stints, known=False)
+    acting = match.acting and not tracking
+    if attacking != "auto":
+        if acting and "left" in attacking.rpartition("=")[2]:
+            raise InputError("Each team already attacks to the right here. Drop --attacking.")
+        return _turning(match, stints, _as_told(match, stints, attacking), "as given")
+    stated = acting or match.leftward is not None
+    match = _turned_as_stated(match)
+    if acting:
+        return _turning(match, stints, {}, "from the file")
+    sides = evidence.glimpses(match, stints, tracking=tracking)
+    found = _inferred(match, sides, tracking=tracking, complete=not stated)
+    if stated:
+        wrong = any(found.values())
+        how = "from the file" + ", but for periods in which the play shows otherwise" * wrong
+        return _turning(match, stints, found, how)
+    if None not in found.values():
+        return _turning(match, stints, found, "inferred from keepers, shots and goal kicks")
+    _refuse_mixing(match, sides, found)
+    return Directed(match.noting(UNKNOWN), stints, known=False)
+
+
+def _turned_as_stated(match: Match) -> Match:
+    fixes, left = match.fixes, match.leftward
+    if left is None or not left.any():
+        return match
+    x = np.where(left, match.pitch.length - fixes.x, fixes.x)
+    y = np.where(left, match.pitch.width - fixes.y, fixes.y)
+    return replace(match, fixes=replace(fixes, x=x, y=y), leftward=None)
+
+
+def _turning(
+    match: Match, stints: list[Stint], left: dict[Side, bool | None], how: str
+) -> Directed:
+    turned = sorted({_describe(side) for side in left if left[side]})
+    which = f" Turned round: {'; '.join(turned)}." if 0 < len(turned) <= 8 else ""
+    stints = [replace(stint, turned=bool(left.get(stint.side))) for stint in stints]
+    return Directed(match.noting(f"Direction of play: {how}.{which}"), stints, known=True)
+
+
+def _describe(side: Side) -> str:
+    _, team, period = side
+    return (team or "the team") + (f" in period {period}" if period else "")
+
+
+def _by_match(sides: dict[Side, list[Glimpse]]) -> list[dict[Side, list[Glimpse]]]:
+    matches: dict[str, dict[Side, list[Glimpse]]] = defaultdict(dict)
+    for side, players in sides.items():
+        matches[side[0]][side] = players
+    return list(matches.values())
+
+
+def _inferred(
+    match: Match, sides: dict[Side, list[Glimpse]], *, tracking: bool, complete: bool
+) -> dict[Side, bool | None]:
+    found: dict[Side, bool | None] = {}
+    for own in _by_match(sides):
+        alone = complete and tracking and len({period for _, _, period in own}) > 1
+        known = {
+            side: evidence.attacks_left(players, keepers=match.pitch.sport.keepers, alone=alone)
+            for side, players in own.items()
+        }
+        found |= evidence.completed(known) if complete else known
+    return found
+
+
+def _refuse_mixing(
+    match: Match, sides: dict[Side, list[Glimpse]], found: dict[Side, bool | None]
+) -> None:
+    """Positions are mapped as they are only where nothing suggests a change of ends."""
+    unclear = next(side for side in found if found[side] is None)
+    for own in _by_match(sides):
+        several = len({period for _, _, period in own}) > 1
+        if any(found.values()) or (several and not evidence.keeps_its_places(own)):
+            raise InputError(f"It isn't plain which way {_describe(unclear)} attacks. {ASK}")
+        if match.pitch.sport.keepers and any(p.keeps_both_goals for s in own.values() for p in s):
+            raise InputError(
+                "A keeper is at both ends, so the teams change ends, but no column gives the "
+                "period. Add one, set them with --periods, or give --attacking none."
+            )
+
+
+def _as_told(match: Match, stints: list[Stint], attacking: str) -> dict[Side, bool | None]:
+    named, _, typed = attacking.rpartition("=")
+    ways = [way == "left" for way in typed.split(",")]
+    teams = sorted({stint.labels["team"] for stint in stints})
+    if named and key(named) not in map(key, teams) and (len(teams) > 1 or not teams[0]):
+        raise InputError(f"--attacking names {named!r}, and the teams are {listed(teams)}.")
+    if not named and len(set(ways)) > 1 and len(teams) > 1:
+        raise InputError(f"Say whose ways those are, as in --attacking '{teams[0]}={typed}'.")
+    if len(ways) > 1 and "period" not in match.labels:
+        raise InputError(
+            "--attacking gives a way for each period, and no column gives the period. Set them "
+            "by the clock, as in --periods 15:00..15:47,16:02..16:50."
+        )
+    periods = list(match.labels["period"].categories) if "period" in match.labels else []
+    places = {name: int(name) - 1 if name.isdigit() else at for at, name in enumerate(periods)}
+    left: dict[Side, bool | None] = {}
+    for stint in stints:
+        _, team, period = stint.side
+        place = places.get(period, -1) if len(ways) > 1 else 0
+        if 0 <= place < len(ways):
+            left[stint.side] = ways[place] != bool(named and key(team) != key(named))
+        elif (match.fixes.excluded.codes[stint.rows] < 0).any():
+            raise InputError(
+                f"--attacking gives {len(ways)} ways, and none for period {period!r}. Give one "
+                "for each period, or keep some with --periods."
+            )
+    return left

@@ -1,0 +1,63 @@
+"""Points that are off the pitch, and points that only stand in for a missing one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from homerange.arrays import Ints
+from homerange.errors import InputError
+from homerange.projection import on_map
+from homerange.sport.coordinates import TOLERANCE
+from homerange.sport.match import Match
+from homerange.sport.stints import Stint
+from homerange.study.job import _brought_inside
+from homerange.track import Track
+
+FEWEST_STAND_INS = 50
+
+
+def without_stand_ins(match: Match, stints: list[Stint]) -> Match:
+    """No tracked player stays at exactly 0,0 for long: that is how some systems write `absent`."""
+    if len(match.zeros) < FEWEST_STAND_INS:
+        return match
+    zero = np.zeros(len(match.fixes), dtype=bool)
+    zero[match.zeros] = True
+    for stint in stints:
+        if np.count_nonzero(zero[stint.rows]) < max(FEWEST_STAND_INS, len(stint.rows) / 50):
+            zero[stint.rows] = False
+    return match.exclude(zero, "placeholder")
+
+
+def on_the_pitch(match: Match) -> tuple[Match, Ints]:
+    """Move near misses in and exclude the rest: the match, and the rows that were moved."""
+    if on_map(match.crs):
+        match = match.exclude(match.zeros, "zero_position")
+    fixes, (west, south, east, north) = match.fixes, match.pitch.bounds
+    strays, x, y = _strays(match), fixes.x, fixes.y
+    if not len(strays):
+        return match, strays
+    if match.pitch.region is None:
+        inside = x[strays].clip(west, east), y[strays].clip(south, north)
+        near = np.hypot(inside[0] - x[strays], inside[1] - y[strays]) <= TOLERANCE
+        landed = Track(*inside).take(near)
+    else:
+        landed, _, far = _brought_inside(Track(x[strays], y[strays]), match.pitch.region, TOLERANCE)
+        near = np.ones(len(strays), dtype=bool)
+        near[far] = False
+    if on_map(match.crs) and np.count_nonzero(~near) == np.count_nonzero(fixes.usable):
+        raise InputError("No position is on the pitch. Check that the corners are this site's.")
+    kept = strays[near]
+    moved = (landed.x != x[kept]) | (landed.y != y[kept])
+    x, y = x.copy(), y.copy()
+    x[kept], y[kept] = landed.x, landed.y
+    match = replace(match, fixes=replace(fixes, x=x, y=y))
+    return match.exclude(strays[~near], "off_pitch"), kept[moved]
+
+
+def _strays(match: Match) -> Ints:
+    """The usable rows that may be outside."""
+    x, y, (west, south, east, north) = match.fixes.x, match.fixes.y, match.pitch.bounds
+    if match.pitch.region is not None:
+        return np.flatnonzero(match.fixes.usable)
+    rows = np.flatnonzero((x < west) | (x > east) | (y < south) | (y > north))
+    return rows[match.fixes.excluded.codes[rows] < 0]

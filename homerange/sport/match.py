@@ -1,0 +1,89 @@
+"""One file's points on the pitch, before they are turned to attack one way."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pyproj import CRS
+
+from homerange.arrays import Ints, Mask
+from homerange.fixes import Fixes
+from homerange.reading.names import spellings
+from homerange.sport.clock import Clock
+from homerange.sport.coordinates import System, at_placeholder
+from homerange.sport.pitch import Pitch
+
+NOT_PLAYERS = ("ball", "football", "puck", "referee", "referees", "ref", "official")
+# Records of the match that carry a player's name, but not the place where the player was.
+NOT_PLAY = ("substitution", "formationchange", "playeron", "playeroff", "cameraon", "cameraoff")
+SHOOTOUT = ("5", "p")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    fixes: Fixes
+    """In metres. The ids are the players' names."""
+    pitch: Pitch
+    name: str
+    labels: dict[str, pd.Categorical]
+    """Those that the file has of: team, period, match, event, detail, number and role."""
+    clock: Clock | None
+    crs: CRS
+    """The input's, if it is on the map; else the pitch's."""
+    tracking: bool | None = None
+    """None where only the clock can tell frames from events."""
+    leftward: Mask | None = None
+    """The rows that the file says attack to the left."""
+    acting: bool = False
+    """Whether events are given as if each team attacked to the right."""
+    zeros: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))
+    """The rows that were written as 0,0."""
+
+    def exclude(self, rows: Mask | Ints, reason: str) -> Self:
+        return replace(self, fixes=self.fixes.exclude(rows, reason))
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, fixes=replace(self.fixes, notes=(*self.fixes.notes, *notes)))
+
+    def having(self, label: str, *words: str, rows: Ints | slice = slice(None)) -> Mask:
+        """Which rows have one of these words for a label, in any case or punctuation."""
+        values = self.fixes.id if label == "player" else self.labels.get(label)
+        wanted = {key(word) for word in words}
+        found = [] if values is None else [key(name) in wanted for name in values.categories]
+        if values is None or not any(found):
+            return np.zeros(len(self.fixes.x[rows]), dtype=bool)
+        return np.asarray(np.array([*found, False])[values.codes[rows]])
+
+    def doing(self, *words: str, rows: Ints | slice = slice(None)) -> Mask:
+        """Which rows are events of these types or subtypes."""
+        return self.having("event", *words, rows=rows) | self.having("detail", *words, rows=rows)
+
+
+def key(word: str) -> str:
+    """What is compared when a user types a name."""
+    return spellings(word)[0] or word
+
+
+def uniform(length: int, label: str | None = None) -> pd.Categorical:
+    """One label for every row, or null for every row."""
+    codes = np.full(length, -1 if label is None else 0, dtype=np.int8)
+    categories = pd.Index([] if label is None else [label], dtype=object)
+    return pd.Categorical.from_codes(codes, categories, validate=False)
+
+
+def screened(match: Match, system: System) -> Match:
+    """Exclude the rows that are no player's position."""
+    x, y = match.fixes.x, match.fixes.y
+    others = match.having("player", *NOT_PLAYERS) | match.having("team", *NOT_PLAYERS)
+    match = match.exclude(others, "not_a_player").exclude(match.having("player", ""), "no_id")
+    if not np.isfinite(x @ y):
+        match = match.exclude(~(np.isfinite(x) & np.isfinite(y)), "no_position")
+    if "event" in match.labels:
+        match = match.exclude(match.doing(*NOT_PLAY), "not_in_play")
+    if system.acting:
+        match = match.exclude(match.having("period", *SHOOTOUT), "shootout")
+    if system.placeholders:
+        real = match.doing("corner", "corner kick", "corner taken")
+        match = match.exclude(at_placeholder(x, y, system, match.pitch) & ~real, "placeholder")
+    return match

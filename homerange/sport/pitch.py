@@ -1,0 +1,149 @@
+"""The pitch, in the one frame: metres, own goal at x = 0, and y growing to the player's left."""
+
+import math
+import os
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+from pyproj import CRS
+
+from homerange.arrays import Floats
+from homerange.errors import InputError
+from homerange.grid import Bounds, grown
+from homerange.options.sport import Drawing
+from homerange.projection import (
+    LOCAL,
+    locate,
+    on_map,
+    transform_shapes,
+    working_planes,
+)
+from homerange.reading import read_polygons
+from homerange.shapes import polygonal
+from homerange.sport.sports import FOOTBALL, SPORTS, Sport
+
+SIDES = (2.0, 2000.0)
+"""The shortest and the longest side, in metres."""
+_SIZED = re.compile(r"([a-z _-]*?)[\s:=]*(?:(\d+\.?\d*)\s*m?\s*[x×,]\s*(\d+\.?\d*)\s*m?)?")
+_OTHER_NAMES = {"": "football", "soccer": "football", "rugby_union": "rugby"}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Pitch:
+    sport: Sport
+    length: float
+    width: float
+    sized: bool = False
+    """Whether the size was given, so that a file's own doesn't replace it."""
+    polygon: shapely.MultiPolygon | None = None
+    """A playing area of any shape. It keeps its own coordinates, and has no markings."""
+    crs: CRS = LOCAL
+    directed: bool = False
+    """Whether the points are known to attack to the right."""
+    style: Drawing = field(default_factory=Drawing)
+
+    def __post_init__(self) -> None:
+        if not all(SIDES[0] <= side <= SIDES[1] for side in (self.length, self.width)):
+            raise InputError(
+                f"The pitch is {self.length:.4g} × {self.width:.4g} m, and each side must be from "
+                f"{SIDES[0]:g} to {SIDES[1]:,g} m. Check its size and its units."
+            )
+
+    @property
+    def bounds(self) -> Bounds:
+        """The box round the playing area."""
+        if self.polygon is not None:
+            west, south, east, north = self.polygon.bounds
+            return west, south, east, north
+        return grown((0, 0, self.length, self.width), *self.sport.apron)
+
+    @cached_property
+    def region(self) -> shapely.MultiPolygon | None:
+        """The playing area, unless it fills `bounds`."""
+        if not self.sport.rounding:
+            return self.polygon
+        radius = self.sport.rounding * self.scale
+        core = shapely.box(*grown(self.bounds, -radius, -radius))
+        return polygonal(core.buffer(radius))
+
+    @property
+    def area(self) -> float:
+        return float((self.region or shapely.box(*self.bounds)).area)
+
+    @property
+    def scale(self) -> float:
+        """The markings' size: 1, unless the pitch is too small to hold them as they are."""
+        share = min(self.length / self.sport.length, self.width / self.sport.width)
+        return share if share < 0.65 else 1.0
+
+    def lines(self) -> list[Floats]:
+        """The outline and the markings, each shaped (n, 2)."""
+        area = self.region or shapely.box(*self.bounds)
+        found = list(shapely.get_rings(shapely.get_parts(area)))
+        if self.polygon is None:
+            sport, middle = self.sport, np.array([self.length, self.width]) / 2
+            from_end = np.array([-middle[0], 0])
+            depths = [0, middle[0], *(depth * self.scale for depth in sport.across)]
+            marks = [np.array([[depth, 0], [depth, middle[1]]]) + from_end for depth in depths]
+            marks.append(np.array([[0, middle[1]], middle]))
+            marks += [np.array(mark) * self.scale + from_end for mark in sport.ends]
+            marks += [np.array(mark) * self.scale for mark in sport.middle]
+            found += list(shapely.intersection(_mirrored(marks, middle), area))
+            if sport.goal:
+                found += _mirrored([np.array(sport.goal) * self.scale + from_end], middle)
+        parts = shapely.get_parts(found)
+        return [shapely.get_coordinates(part) for part in parts[shapely.length(parts) > 0]]
+
+
+def _mirrored(marks: list[Any], middle: Any) -> list[Any]:
+    signs = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+    return [shapely.LineString(mark * sign + middle) for mark in marks for sign in signs]
+
+
+def parse_pitch(value: Any, crs: CRS | None = None) -> Pitch:
+    """A sport, a size, both as `futsal:38x20`, or a polygon.
+
+    >>> pitch = parse_pitch("Ice hockey: 60x30")
+    >>> pitch.bounds, pitch.region is None
+    ((0, 0, 60.0, 30.0), False)
+    """
+    if isinstance(value, tuple | list | np.ndarray):
+        if np.ndim(value) == 2 and len(value) > 2:
+            return _any_shape(shapely.Polygon(value), crs)
+        value = "x".join(map(str, value))
+    if value is None or isinstance(value, str):
+        typed = _SIZED.fullmatch((value or "").strip().lower())
+        name = re.sub(r"[ -]", "_", typed[1]) if typed else "?"
+        if typed and (sport := SPORTS.get(_OTHER_NAMES.get(name, name))):
+            length, width = float(typed[2] or sport.length), float(typed[3] or sport.width)
+            return Pitch(sport=sport, length=length, width=width, sized=bool(typed[2]))
+    if isinstance(value, shapely.Geometry) or hasattr(value, "iloc"):
+        return _any_shape(value, crs)
+    if isinstance(value, str | os.PathLike) and os.path.exists(value):  # noqa: PTH110
+        return _any_shape(value, crs)
+    raise InputError(
+        f"--pitch is {value!r}. Give one of {', '.join(SPORTS)}; a size in metres, as 100x64 "
+        "or futsal:38x20; or a file with a polygon."
+    )
+
+
+def _any_shape(source: Any, crs: CRS | None) -> Pitch:
+    frame = read_polygons(source, crs or LOCAL)
+    shape, plane = frame.union_all(), LOCAL
+    if on_map(frame.crs):
+        x, y = shapely.get_coordinates(shape).T
+        plane = working_planes(locate(x, y, [np.arange(len(x))], frame.crs), frame.crs)[0]
+        shape = transform_shapes(shape, frame.crs, plane)
+    west, south, east, north = shape.bounds
+    length, width = east - west, north - south
+    size = max(length, width) / FOOTBALL.length
+    tracking, events = (float(f"{size * metres:.2g}") for metres in FOOTBALL.bandwidths)
+    cell = 2.0 ** math.floor(math.log2(size))
+    sport = Sport(length=length, width=width, cell=cell, bandwidths=(tracking, events))
+    return Pitch(
+        sport=sport, length=length, width=width, sized=True, polygon=polygonal(shape), crs=plane
+    )

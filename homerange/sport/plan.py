@@ -1,0 +1,102 @@
+"""Every option of a study of players, and the pitch and grid that follow from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from homerange.errors import InputError
+from homerange.grid import Grid
+from homerange.kde.kernels import bandwidth_matrix
+from homerange.options.estimating import Running
+from homerange.options.sport import Drawing, Playing, Selecting, Smoothing
+from homerange.projection import parse_crs
+from homerange.sport.corners import COMPASS, read_venue
+from homerange.sport.pitch import Pitch, parse_pitch
+
+SETS = (Playing, Selecting, Smoothing, Drawing, Running)
+OWN_KEYS = ("player", "team", "period", "match", "event")
+"""What `by` can name without a column of that name."""
+MAX_CELLS_ALONG = 2000
+_OPPOSITE = {"right": "left", "left": "right"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that a worker needs to reduce a file."""
+
+    playing: Playing
+    selecting: Selecting
+    smoothing: Smoothing
+    pitch: Pitch
+    attacking: str
+    """With right and left in place of compass points."""
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def pick(cls, given: Mapping[str, Any]) -> Self:
+        playing = Playing.pick(given)
+        pitch = parse_pitch(playing.pitch, playing.crs and parse_crs(playing.crs))
+        pitch = replace(pitch, style=Drawing.pick(given))
+        plan = cls(playing, Selecting.pick(given), Smoothing.pick(given), pitch, playing.attacking)
+        ways = set(playing.attacking.rpartition("=")[2].split(","))
+        if pitch.polygon is not None and (playing.provider or ways - {"auto", "none", "right"}):
+            raise InputError("A polygon has no ends, so it takes no --provider or --attacking.")
+        if playing.corners is not None:
+            return plan._at_venue()
+        if ways & set(COMPASS):
+            raise InputError("Compass points go with --corners. Give --attacking right or left.")
+        return plan
+
+    def _at_venue(self) -> Self:
+        if self.pitch.sized:
+            raise InputError("--corners gives the pitch's size, so give --pitch only the sport.")
+        venue, attacking = read_venue(self.playing.corners, self.playing.crs), self.attacking
+        if attacking not in ("auto", "none"):
+            team, equals, typed = attacking.rpartition("=")
+            ways = [venue.side(way) for way in typed.split(",")]
+            if ways[0] == "left":  # so that the first period lies where it was played
+                venue, ways = venue.turned(), [_OPPOSITE[way] for way in ways]
+            attacking = team + equals + ",".join(ways)
+        pitch = replace(
+            self.pitch, length=venue.length, width=venue.width, sized=True, crs=venue.crs
+        )
+        note = (
+            f"The corners give a pitch of {venue.length:.1f} × {venue.width:.1f} m, with x "
+            f"growing towards {venue.bearing:.0f}° from north."
+        )
+        return replace(self, pitch=pitch, attacking=attacking, notes=(note,))
+
+    @property
+    def by(self) -> tuple[str, ...]:
+        words = {name: name for name in OWN_KEYS} | {"id": "player", "half": "period"}
+        names = (words.get(name.lower(), name) for name in self.selecting.by)
+        return tuple(dict.fromkeys(names)) or ("player",)
+
+    @property
+    def weight_column(self) -> str | None:
+        name = self.smoothing.weights
+        return None if name is None or name.lower() in ("auto", "equal") else name
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns to carry along, besides those that have a role."""
+        others = [name for name in self.by if name not in OWN_KEYS]
+        return others + ([self.weight_column] if self.weight_column else [])
+
+    def grid(self, pitch: Pitch) -> Grid:
+        """The sport's own cells, halved as often as a narrow bandwidth needs."""
+        cell, longest = self.smoothing.cell_size, max(pitch.length, pitch.width)
+        if cell is None:
+            cell = pitch.sport.cell
+            if self.smoothing.bandwidth != "auto":
+                least = np.sqrt(np.linalg.eigvalsh(bandwidth_matrix(self.smoothing.bandwidth))[0])
+                while cell > least / 2 and longest / cell < MAX_CELLS_ALONG / 4:
+                    cell /= 2
+        elif longest / cell > MAX_CELLS_ALONG:
+            raise InputError(
+                f"--cell-size {cell:g} puts over {MAX_CELLS_ALONG:,} cells along the pitch. "
+                f"Use {longest / MAX_CELLS_ALONG * 1.1:.2g} or more."
+            )
+        return Grid.filling(pitch.bounds, cell)

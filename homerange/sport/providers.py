@@ -1,0 +1,210 @@
+"""Providers' own files, which kloppy reads."""
+
+import importlib
+import logging
+import re
+import shutil
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+from homerange.errors import InputError
+from homerange.reading import files
+
+
+@dataclass(frozen=True)
+class Feed:
+    """One of kloppy's loaders. Each argument has a pattern that tells its file from the others."""
+
+    function: str
+    data: dict[str, str]
+    meta: dict[str, str] = field(default_factory=dict)
+    needs: str = ""
+    """The files for --meta, in words."""
+    optional: dict[str, str] = field(default_factory=dict)
+    sign: str = ""
+    """What the start of the data has, where a provider has several feeds."""
+    pieces: bool = False
+    """Whether a match comes as any number of files."""
+
+
+_RAW, _EVENTS, _META = {"raw_data": ""}, {"event_data": ""}, {"meta_data": ""}
+_MATCH_FILE = "the match's metadata"
+FEEDS = {
+    "datafactory": [Feed("load", _EVENTS)],
+    "hawkeye": [
+        Feed(
+            "load",
+            {"ball_feeds": r"^[^\n]*ball[^\n]*\n", "player_centroid_feeds": r"^[^\n]*centroids"},
+            optional=_META,
+            pieces=True,
+        )
+    ],
+    "impect": [
+        Feed(
+            "load",
+            _EVENTS,
+            {"lineup_data": '"squadHome"'},
+            "the line-ups",
+            {"players_data": '"commonname"', "squads_data": ""},
+        )
+    ],
+    "metrica": [
+        Feed("load_event", _EVENTS, _META, _MATCH_FILE, sign=r"^\W*\{"),
+        Feed("load_tracking_csv", {"home_data": ",Home,", "away_data": ""}, sign=r"^\W*,,,"),
+        Feed("load_tracking_epts", _RAW, _META, _MATCH_FILE),
+    ],
+    "opta": [Feed("load", {"f24_data": ""}, {"f7_data": ""}, "the F7 file")],
+    "pff": [
+        Feed(
+            "load_tracking",
+            _RAW,
+            {"roster_meta_data": "positionGroupType"} | _META,
+            "the metadata and the rosters",
+        )
+    ],
+    "secondspectrum": [
+        Feed("load", _RAW, {"meta_data": "(?i)fps"}, _MATCH_FILE, {"additional_meta_data": ""})
+    ],
+    "signality": [
+        Feed(
+            "load",
+            {"raw_data_feeds": ""},
+            {"venue_information": '"pitch_size"'} | _META,
+            "the metadata and the venue information",
+            pieces=True,
+        )
+    ],
+    "skillcorner": [Feed("load", _RAW, _META, "the match data")],
+    "sportec": [
+        Feed("load_tracking", _RAW, _META, "the match information", sign="<Positions"),
+        Feed("load_event", _EVENTS, _META, "the match information"),
+    ],
+    "statsbomb": [Feed("load", _EVENTS, {"lineup_data": ""}, "the line-ups")],
+    "statsperform": [
+        Feed("load_event", {"ma3_data": ""}, {"ma1_data": ""}, "the MA1 file", sign=r"^\W*[{<]"),
+        Feed("load_tracking", {"ma25_data": ""}, {"ma1_data": ""}, "the MA1 file"),
+    ],
+    "tracab": [Feed("load", _RAW, _META, _MATCH_FILE)],
+    "wyscout": [Feed("load", _EVENTS)],
+}
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """The files of one match."""
+
+    provider: str
+    feed: Feed
+    data: Sequence[Path]
+    meta: Sequence[Path]
+
+    def absolute(self) -> Self:
+        data, meta = ([path.absolute() for path in paths] for paths in (self.data, self.meta))
+        return replace(self, data=data, meta=meta)
+
+    def load(self) -> Any:
+        """The kloppy dataset."""
+        loader, feed = getattr(_kloppy(self.provider), self.feed.function), self.feed
+        arguments = _assigned(self.data, feed.data, several=feed.pieces)
+        arguments |= _assigned(self.meta, feed.meta | feed.optional)
+        if missing := [name for name in feed.data | feed.meta if not arguments.get(name)]:
+            raise InputError(
+                f"--provider {self.provider} lacks its {missing[0].replace('_', ' ')}. Give the "
+                f"positions as FILE{feed.needs and f', and {feed.needs} with --meta'}."
+            )
+        names = " with ".join(path.name for path in (self.data[0], *self.meta))
+        with files.opening(f"{names}, as {self.provider}"), ExitStack() as stack, _quietly():
+            opened = {name: self._open(name, paths, stack) for name, paths in arguments.items()}
+            return loader(**opened)
+
+    def _open(self, argument: str, paths: list[Path], stack: ExitStack) -> Any:
+        """Streams, since kloppy takes some names for addresses and others for the data itself."""
+        plain = [stack.enter_context(files.unpacked(path))[0] for path in paths]
+        if self.provider == "hawkeye" and argument == "meta_data":  # it goes by the suffix
+            folder = Path(stack.enter_context(TemporaryDirectory()))
+            name = "meta.xml" if plain[0].suffix.lower() == ".xml" else "meta.json"
+            return shutil.copy(plain[0], folder / name)
+        streams = [stack.enter_context(path.open("rb")) for path in plain]
+        if self.feed.pieces and argument in self.feed.data:
+            return [_kloppy("io").Source(stream) for stream in streams]
+        return streams[0]
+
+
+def deliveries(source: Any, provider: str, meta: Sequence[Any]) -> list[Delivery]:
+    """Part the files into matches. With several, the files of --meta come in the same order."""
+    given = source if isinstance(source, list | tuple) else [source]
+    if not given or not all(isinstance(item, str | Path) for item in (*given, *meta)):
+        raise InputError("--provider and --meta take files. Leave them out for a data frame.")
+    extra = [files.local_path(item) for item in meta]
+    data = [path for item in given for path in _within(item) if path not in extra]
+    if not data:
+        raise InputError("No file of positions was given, besides those for --meta.")
+    feed = next(feed for feed in FEEDS[provider] if re.search(feed.sign, _start(data[0])))
+    size = len(data) if feed.pieces else len(feed.data)
+    count = -(-len(data) // size)
+    each = len(extra) // count
+    if len(extra) % count or each > len(feed.meta | feed.optional):
+        raise InputError(
+            f"{len(extra)} files for --meta don't go with {count} of {provider}'s matches. Give "
+            f"{feed.needs or 'none'} for each, in the order of the matches."
+        )
+    return [
+        Delivery(provider, feed, data[at * size :][:size], extra[at * each :][:each])
+        for at in range(count)
+    ]
+
+
+def _within(source: Any) -> list[Path]:
+    path = files.local_path(source)
+    if not path.is_dir():
+        return [path]
+    return sorted(item for item in path.iterdir() if item.is_file() and item.name[0] != ".")
+
+
+def _start(path: Path) -> str:
+    with (
+        files.opening(path.name),
+        files.unpacked(path) as members,
+        members[0].open("rb") as stream,
+    ):
+        return stream.read(4096).decode(errors="ignore")
+
+
+def _assigned(
+    paths: Sequence[Path], patterns: dict[str, str], *, several: bool = False
+) -> dict[str, list[Path]]:
+    """Give each argument the first file, or all the files, whose name or start fits it."""
+    left, found = list(paths), {}
+    for argument, pattern in patterns.items():
+        fits = [p for p in left if not pattern or re.search(pattern, f"{p.name}\n{_start(p)}")]
+        if fits:
+            found[argument] = fits if several else fits[:1]
+            left = [path for path in left if path not in found[argument]]
+    return found
+
+
+def _kloppy(module: str) -> Any:
+    try:
+        return importlib.import_module(f"kloppy.{module}")
+    except ImportError:
+        raise InputError(
+            "--provider needs kloppy: install homerange's `providers` extra."
+        ) from None
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """kloppy warns of what it assumed about size and direction, which the notes cover."""
+    logger = logging.getLogger("kloppy")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logger.setLevel(level)

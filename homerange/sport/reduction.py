@@ -1,0 +1,189 @@
+"""Reduce one file to a tally for each map. This is all that a worker does."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pyproj import CRS
+
+from homerange.arrays import Floats, Ints, Mask
+from homerange.errors import InputError
+from homerange.fixes import Fixes
+from homerange.grid import Grid
+from homerange.reading.files import blamed_on
+from homerange.sport import selection
+from homerange.sport.datasets import is_dataset, read_dataset
+from homerange.sport.direction import directed
+from homerange.sport.edges import on_the_pitch, without_stand_ins
+from homerange.sport.match import Match
+from homerange.sport.pitch import Pitch
+from homerange.sport.plan import Plan
+from homerange.sport.providers import Delivery
+from homerange.sport.stints import (
+    KEYS,
+    Stint,
+    durations,
+    find_stints,
+    run_of,
+    timed,
+    with_time_seen,
+)
+from homerange.sport.tables import read_tables
+from homerange.sport.tally import Tally
+from homerange.study.animals import weighted
+from homerange.study.grouping import Group, check_count, subdivided, text_labels
+from homerange.track import Track
+
+Labels = tuple[tuple[str, str], ...]
+"""What a map is of: the values of `by`, and then a player's team."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reduction:
+    tallies: dict[Labels, Tally]
+    fixes: Fixes
+    """The rows that were left out; all the rows, if they came from memory."""
+    rows_read: int
+    moved: int
+    pitch: Pitch
+    crs: CRS
+    tracking: bool
+    events: bool
+    """Whether a column says that the rows are events."""
+    periods: set[str]
+    offered: selection.Offered
+
+
+def reduce_source(source: Any, plan: Plan, *, light: bool) -> list[Reduction]:
+    """One reduction for each table. A `light` one keeps only a sample of its points."""
+    if isinstance(source, Delivery):
+        matches = [read_dataset(source.load(), plan.pitch, plan.columns, file=source.data[0].name)]
+    elif is_dataset(source):
+        matches = [read_dataset(source, plan.pitch, plan.columns)]
+    else:
+        matches = read_tables(source, plan.playing, plan.pitch, plan.columns)
+    reductions = []
+    for match in matches:
+        with blamed_on(match.fixes.file.categories[0]):
+            found = _reduce(match, plan)
+        if isinstance(source, Delivery | Path):
+            found = replace(found, fixes=found.fixes.take(np.flatnonzero(~found.fixes.usable)))
+        if light:
+            found = replace(found, tallies={k: t.lightened() for k, t in found.tallies.items()})
+        reductions.append(found)
+    return reductions
+
+
+def _reduce(match: Match, plan: Plan) -> Reduction:
+    match = selection.within_periods(match, plan.selecting)
+    tracking, stints = timed(match, find_stints(match))
+    if tracking:
+        match = without_stand_ins(match, stints)
+    match, moved = on_the_pitch(match)
+    if tracking and match.clock is not None:
+        stints = [with_time_seen(stint, match.clock.ticks, _usable(match)) for stint in stints]
+    way = directed(match, stints, plan.attacking, tracking=tracking)
+    match, stints = _chosen(way.match, way.stints, plan)
+    fixes, weights = weighted(match.fixes, plan.weight_column)
+    match, maps = _maps(replace(match, fixes=fixes), stints, plan)
+    grid = plan.grid(match.pitch)
+    return Reduction(
+        tallies={labels: _tally(match, parts, weights, grid) for labels, parts in maps.items()},
+        fixes=match.fixes,
+        rows_read=len(fixes),
+        moved=int(np.count_nonzero(match.fixes.excluded.codes[moved] < 0)),
+        pitch=replace(match.pitch, directed=way.known),
+        crs=match.crs,
+        tracking=tracking,
+        events="event" in match.labels,
+        periods={stint.labels["period"] for stint in stints},
+        offered=selection.offered(match, plan.selecting),
+    )
+
+
+def _usable(match: Match) -> Mask | None:
+    """None if every row is."""
+    return match.fixes.usable if len(match.fixes.excluded.categories) else None
+
+
+def _chosen(match: Match, stints: list[Stint], plan: Plan) -> tuple[Match, list[Stint]]:
+    """Apply the user's choices. Stints that they empty get no row in the summary."""
+    wanted = None
+    for rows, reason in selection.unwanted(match, plan.selecting):
+        match, wanted = match.exclude(rows, reason), ~rows if wanted is None else wanted & ~rows
+    if plan.selecting.periods or plan.weight_column or "period" in plan.by:
+        wanted = match.fixes.usable
+    return match, [stint for stint in stints if wanted is None or wanted[stint.rows].any()]
+
+
+Part = tuple[Stint, Ints]
+"""A stint, and those of its rows that are in one map."""
+
+
+def _maps(match: Match, stints: list[Stint], plan: Plan) -> tuple[Match, dict[Labels, list[Part]]]:
+    for name in plan.by:
+        if name in ("team", "period", "event") and name not in match.labels:
+            raise InputError(f"--by {name} needs a column of that name, and there is none.")
+    keys = {
+        name: match.labels[name] if name == "event" else text_labels(match.fixes.columns[name])
+        for name in plan.by
+        if name not in KEYS or name == "number"
+    }
+    for values in [*keys.values(), *([match.labels["team"]] if "team" in plan.by else [])]:
+        match = match.exclude(values.codes < 0, "no_group")
+    names = list(dict.fromkeys([*plan.by, *(["team"] if "player" in plan.by else [])]))
+    usable, maps = _usable(match), defaultdict(list)
+    for stint in stints:
+        rows = stint.rows if usable is None else stint.rows[usable[stint.rows]]
+        if len(rows) or plan.by == ("player",):
+            for group in subdivided([Group("", stint.labels, rows)], keys):
+                maps[tuple((name, group.labels[name]) for name in names)].append(
+                    (stint, group.rows)
+                )
+        check_count(len(maps))
+    return match, dict(maps)
+
+
+def _tally(match: Match, parts: list[Part], weights: Floats | None, grid: Grid) -> Tally:
+    fixes, pitch, clock = match.fixes, match.pitch, match.clock
+    x, y = np.empty((2, sum(len(rows) for _, rows in parts)))
+    spells: list[Any] = []
+    start = 0
+    for stint, rows in parts:
+        place, start = slice(start, start + len(rows)), start + len(rows)
+        for source, size, target in ((fixes.x, pitch.length, x), (fixes.y, pitch.width, y)):
+            values = source[run_of(rows)]
+            target[place] = size - values if stint.turned else values
+        uneven = clock is not None and stint.interval > 0 and not stint.even
+        spells.append(durations(stint, clock.ticks, rows) if clock and uneven else stint.interval)
+    own, unit = _weights(parts, spells, weights)
+    times = [
+        float(np.sum(s) if np.ndim(s) else s * len(p[1]))
+        for s, p in zip(spells, parts, strict=True)
+    ]
+    return replace(
+        Tally.of(Track(x, y, weights=own), grid, pitch, unit=unit),
+        seconds=math.nan if clock is None or clock.frames else sum(times),
+        seen=sum(times),
+        present=sum(time / p[0].seen for time, p in zip(times, parts, strict=True) if time),
+    )
+
+
+def _weights(
+    parts: list[Part], spells: list[Any], column: Floats | None
+) -> tuple[Floats | None, float]:
+    """Each point's weight, None if they are all alike, and a factor that they share.
+
+    `spells` has the time that each part's points stand for: NaN for events.
+    """
+    own = None if column is None else np.concatenate([column[rows] for _, rows in parts])
+    if not any(np.ndim(spell) for spell in spells):
+        if math.isnan(spells[0]):
+            return own, 1.0
+        if all(math.isclose(spell, spells[0], rel_tol=1e-6) for spell in spells):
+            return own, spells[0]
+    times = [np.broadcast_to(s, len(rows)) for s, (_, rows) in zip(spells, parts, strict=True)]
+    return np.concatenate(times) * (1 if own is None else own), 1.0

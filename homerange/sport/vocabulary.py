@@ -1,0 +1,56 @@
+"""What analysts and providers call their columns. Each list has its best name first."""
+
+from homerange.reading import LATITUDES, LONGITUDES, Vocabulary
+from homerange.reading.vocabulary import EASTINGS, NORTHINGS, words
+
+_AXIS_FORMS = words("""
+    * start* *start location* *location pos* *pos position* *position coordinates* *coordinate
+    *coord coord* origin* *origin pos_orig* from* loc* *loc *m *1 player*
+""")
+_NUMBERS = words("player_id athlete_id nfl_id person_id")
+_ROLES = {
+    "player": (
+        *words("player_name player athlete_name athlete display_name full_name from"),
+        *words("spieler joueur jugador giocatore name"),
+        *_NUMBERS,
+        *words("jersey_number jersey_no jersey shirt_number shirt number id"),
+    ),
+    "number": _NUMBERS,
+    "team": words("team_name team club squad_name squad team_id mannschaft equipe equipo"),
+    "period": words("period period_id half match_period quarter halbzeit"),
+    "match": words("match_id match game_id game fixture"),
+    "event": words("type_name event_name event_type type event action action_type type_primary"),
+    "detail": words("subtype sub_event_name subtype_name sub_type_name pass_type set_piece_type"),
+    "role": words("position_name role position player_position"),
+    "direction": words("""
+        attacking_direction attack_direction direction_of_play playing_direction play_direction
+        attacking direction
+    """),
+    "time": words("""
+        time timestamp seconds time_s time_seconds start_time event_sec match_time match_clock
+        game_time elapsed elapsed_time t time_ms timestamp_ms date_time gps_time utc game_clock
+        clock
+    """),
+    "minute": words("minute min minutes"),
+    "second": words("second sec"),
+    "frame": words("frame frame_id frame_number frame_idx frame_count"),
+    "geometry": words("location geometry"),
+}
+LABELS = words("team period match event detail number role")
+VAGUE = words("id name number")
+"""Names of columns that often number the rows instead."""
+LEFTWARD = {
+    **dict.fromkeys(words("right r ltr lr l2r lefttoright"), False),
+    **dict.fromkeys(words("left l rtl rl r2l righttoleft"), True),
+}
+
+
+def _vocabulary(x: tuple[str, ...], y: tuple[str, ...]) -> Vocabulary:
+    return Vocabulary(
+        _ROLES | {"x": x, "y": y}, numeric=words("x y minute second frame"), temporal=("time",)
+    )
+
+
+_X, _Y = (tuple(form.replace("*", axis) for form in _AXIS_FORMS) for axis in "xy")
+ON_PITCH = _vocabulary(_X + LONGITUDES, _Y + LATITUDES)
+ON_MAP = _vocabulary(LONGITUDES + EASTINGS, LATITUDES + NORTHINGS)

@@ -1,0 +1,72 @@
+"""Tracking with a row for each frame and a pair of columns for each player."""
+
+import copy
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from homerange.options.sport import Playing
+from homerange.reading import Table, Vocabulary, load_tables
+from homerange.reading.files import blamed_on
+from homerange.reading.names import find_column
+
+_X_COLUMN = re.compile(r"(?i)(?P<before>.+)[ _.-]x|x[ _.-](?P<after>.+)")
+_SIDE = re.compile(r"(?i)home|away")
+_PER_PLAYER = ("player", "number", "team", "role", "geometry")
+
+
+def load_wide(source: Any, vocabulary: Vocabulary, options: Playing) -> list[Table]:
+    """The file's wide tables, each with a row for each point. Empty if it has none."""
+    relaxed = copy.copy(vocabulary)
+    relaxed.needs = ()
+    found = []
+    for table in load_tables(source, relaxed, keep=None, layer=options.layer):
+        timed = {"time", "frame"} & set(table.roles)
+        if timed and "player" not in table.roles and (pairs := _pairs(table.header)):
+            with blamed_on(table.file):
+                found.append(_lengthened(table, pairs))
+    return found
+
+
+def _pairs(header: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """Each player's columns: `Ann_x` and `Ann_y`, or a name over the first of two."""
+    pairs = {}
+    for at, name in enumerate(header):
+        if named := _X_COLUMN.fullmatch(name):
+            player = named["before"] or named["after"]
+            if partner := find_column(f"{player} y" if named["before"] else f"y {player}", header):
+                pairs[player] = name, partner
+        elif list(header[at + 1 : at + 2]) == [f"column_{at + 2}"] and name != f"column_{at + 1}":
+            pairs[name] = name, header[at + 1]
+    return pairs
+
+
+def _lengthened(table: Table, pairs: dict[str, tuple[str, str]]) -> Table:
+    x, y = (np.array([table.numbers(pair[axis]) for pair in pairs.values()]) for axis in (0, 1))
+    # An empty pair is a player who is not on, which is no fault in the row.
+    player, frame = np.nonzero(~(np.isnan(x) & np.isnan(y)))
+    paired = {name for pair in pairs.values() for name in pair}
+    columns = {name: cell.iloc[frame] for name, cell in table.cells.items() if name not in paired}
+    added = {"x": x[player, frame], "y": y[player, frame]}
+    added["player"] = pd.Categorical.from_codes(player, list(pairs))
+    sides = [side[0] if (side := _SIDE.match(name)) else "" for name in pairs]
+    if any(sides):
+        added["team"] = pd.Categorical(sides)[player]
+    roles = {
+        role: kept
+        for role, names in table.roles.items()
+        if role not in _PER_PLAYER and (kept := [name for name in names if name not in paired])
+    }
+    columns |= {name: pd.Series(values, name=name) for name, values in added.items()}
+    return replace(
+        table,
+        header=list(columns),
+        cells=columns,
+        rows=table.rows[frame],
+        roles=roles | {name: [name] for name in added},
+        overflow=None,
+    )
