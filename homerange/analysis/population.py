@@ -54,18 +54,32 @@ class Mean:
         return self.value, self.value / math.exp(self.margin), self.value * math.exp(self.margin)
 
 
-def mean_area(areas: Floats, n_eff: Floats) -> Mean:
-    """The plain mean: weights by precision would favour the areas that came out too small.
+def unbiased_area(home_range: HomeRange, level: float) -> float:
+    """The area, less the shortfall that a kernel estimate has from a small effective sample.
 
-    The areas' own scatter holds both the differences between animals and each one's error. A
-    small sample can show less than those errors alone imply, so they set a floor.
+    That shortfall is small beside one animal's limits, but it does not average away over many.
+    The formula is fitted to simulated IID, OU and OUF tracks (docs/mathematics.md).
+    """
+    if home_range.model is None:
+        return home_range.area(level)
+    shortfall = (0.01 - 0.022 * math.log1p(-level / 100)) * (25 / max(home_range.n_eff, 4)) ** 0.7
+    return home_range.area(level) / home_range.fitted["allowance"] * (1 + shortfall)
+
+
+def mean_area(areas: Floats, n_eff: Floats) -> Mean:
+    """An unweighted mean: weights by precision would favour the areas that came out too small.
+
+    The limits are Cox's for a log-normal mean. The areas' scatter holds both the differences
+    between animals and each one's error; a small sample can show less than those errors alone
+    imply, so they set a floor.
     """
     count = len(areas)
     if count < 2:
         return Mean(float(areas[0]) if count else math.nan, math.nan)
-    scatter = stdtrit(count - 1, 0.975) * areas.std(ddof=1) / math.sqrt(count)
-    floor = Z * math.sqrt(np.nansum(areas**2 / n_eff)) / count
-    return Mean(float(areas.mean()), max(scatter, floor) / areas.mean())
+    spread = np.log(areas).var(ddof=1)
+    scatter = stdtrit(count - 1, 0.975) * math.sqrt(spread / count + spread**2 / (2 * count - 2))
+    floor = Z * math.sqrt(np.nansum(areas**2 / n_eff)) / areas.sum()
+    return Mean(float(areas.mean()), min(max(scatter, floor), 50))
 
 
 def area_tables(
@@ -81,15 +95,16 @@ def area_tables(
     for level in levels:
         found = []
         for name, some in members:
-            areas, n_eff = (
-                np.array(v) for v in ([e.area(level) for e in some], [e.n_eff for e in some])
-            )
-            found.append(mean_area(areas, n_eff))
-            means.append((name, level, len(some), *found[-1].with_limits))
+            areas = np.array([unbiased_area(each, level) for each in some])
+            found.append(mean_area(areas, np.array([each.n_eff for each in some])))
+            plain = np.mean([each.area(level) for each in some] or math.nan)
+            means.append((name, level, len(some), *found[-1].with_limits, plain))
         for (a, first), (b, second) in permutations(zip(named, found[1:], strict=True), 2):
             ratio = Mean(first.value / second.value, math.hypot(first.margin, second.margin))
             ratios.append((a, b, level, *ratio.with_limits))
     return (
-        pd.DataFrame(means, columns=["group", "level", "animals", "mean_m2", "low_m2", "high_m2"]),
+        pd.DataFrame(
+            means, columns=["group", "level", "animals", "mean_m2", "low_m2", "high_m2", "plain_m2"]
+        ),
         pd.DataFrame(ratios, columns=["group_a", "group_b", "level", "ratio", "low", "high"]),
     )

@@ -14,7 +14,7 @@ from homerange.kde.selectors import choose_bandwidth, shares
 from homerange.movement.bandwidth import best_smoothing
 from homerange.movement.instants import for_fitting
 from homerange.movement.limits import chi_square_limits
-from homerange.movement.model import fit_model
+from homerange.movement.model import Model, Smoothed, fit_model
 from homerange.options.estimating import Estimating
 from homerange.results import Estimate
 from homerange.track import Place, Track
@@ -26,6 +26,7 @@ UNBOUNDED = (
 )
 THINNEST = 1 / 50
 """The least ratio of a fitted bandwidth's short axis to its long one."""
+MOST_ALLOWED = 0.04
 ADAPTIVE_WIDTHS = (0.25, 5.0)
 
 
@@ -59,18 +60,24 @@ def _autocorrelated(track: Track, kernel: Kernel, options: Estimating, place: Pl
     totals = np.bincount(instants.member, own)
     optimal = options.weights.lower() == "auto"
     smoothing = best_smoothing(instants.time, model.taus, None if optimal else totals)
+    shape = _not_too_thin(model.sigma)
+    scale = smoothing.h_squared * kernel.factor**2
+    bandwidth = scale * shape
     if smoothed is None:
         track = replace(track, weights=own * (smoothing.weights / totals)[instants.member])
     else:
-        track = Track(smoothed[:, 0], smoothed[:, 1], weights=smoothing.weights)
-    shape = _not_too_thin(model.sigma)
-    scale = smoothing.h_squared * kernel.factor**2
+        track = Track(smoothed.points[:, 0], smoothed.points[:, 1], weights=smoothing.weights)
+        bandwidth = bandwidth + smoothed.covariance / kernel.variance
     inflation = 1 - smoothing.correlation + scale * kernel.variance
-    canvas = _canvas(track, kernel, scale * shape, options, place)
-    surface = canvas.surface(canvas.spread(track.x, track.y, track.weights, kernel, scale * shape))
+    allowance = (
+        1 if options.weights.lower() == "equal" else _small_sample_allowance(model, smoothed)
+    )
+    inflation /= allowance
+    canvas = _canvas(track, kernel, bandwidth, options, place)
+    surface = canvas.surface(canvas.spread(track.x, track.y, track.weights, kernel, bandwidth))
     if canvas.confinement is None:
         surface = deflated(surface, inflation)
-    elif inflation > 1:
+    elif inflation > 1.001:
         points = np.column_stack([track.x, track.y])
         surface = deflated_within(surface, canvas, points, shares(track), (inflation - 1) * shape)
     unbounded = math.isinf(model.limits[1])
@@ -78,11 +85,23 @@ def _autocorrelated(track: Track, kernel: Kernel, options: Estimating, place: Pl
         status="unbounded" if unbounded else "ok",
         message=UNBOUNDED if unbounded else "",
         surface=surface,
-        bandwidth=scale * shape,
+        bandwidth=bandwidth,
         model=model,
         limits=chi_square_limits(model.n_eff) if options.limits == "chi2" else model.limits,
-        fitted={"inflation": inflation},
+        fitted={"inflation": inflation, "allowance": allowance},
     )
+
+
+def _small_sample_allowance(model: Model, smoothed: Smoothed | None) -> float:
+    """The root of a sample covariance's determinant is too small by (ν − 1)/ν, and so are areas.
+
+    ctmm leaves that bias in. Removing it is held to `MOST_ALLOWED`, less what the uncertainty of
+    smoothed positions has already added, so that areas stay comparable with published ones.
+    """
+    added = (
+        0 if smoothed is None else np.trace(np.linalg.solve(model.sigma, smoothed.covariance)) / 2
+    )
+    return 1 + min(1 / max(model.n_eff - 1, 1), max(MOST_ALLOWED - float(added), 0))
 
 
 def _not_too_thin(sigma: Floats) -> Floats:

@@ -15,6 +15,9 @@ from homerange.kde.kernels import GAUSSIAN
 from homerange.optimise import inverse
 from homerange.surface import Surface
 
+NOT_FLAT = 0.6
+"""In Kullback–Leibler divergence from a flat density. A Gaussian free on one axis is past it."""
+
 
 def deflated(surface: Surface, inflation: float) -> Surface:
     """Divide the area of every isopleth by `inflation`."""
@@ -29,16 +32,17 @@ def deflated_within(
     The inflation is measured on the confined Gaussian that has the fixes' mean and covariance,
     by smoothing it with `excess`, the covariance that the estimate has too much of. That
     Gaussian is the usual one where the boundary is distant, and flat in a pen that is filled.
+    One that is nearly flat owes its shape to the sample's noise, so the correction fades there.
     """
     confinement = canvas.confinement
     assert confinement is not None
-    model = _confined_gaussian(confinement, points, weights)
+    model, divergence = _confined_gaussian(confinement, points, weights)
     smoothed = confinement.smooth(model * confinement.shore.room, GAUSSIAN, excess)
     shares = np.linspace(0.02, 0.995, 80)
     before, after = (
         np.interp(shares, *_profile(canvas.surface(values))[1:]) for values in (model, smoothed)
     )
-    return _rescaled(surface, shares, after / before)
+    return _rescaled(surface, shares, 1 + (after / before - 1) * min(divergence / NOT_FLAT, 1) ** 2)
 
 
 def _profile(surface: Surface) -> tuple[np.ndarray, Floats, Floats]:
@@ -58,8 +62,10 @@ def _rescaled(surface: Surface, shares: Floats, inflation: Floats) -> Surface:
     return replace(surface, values=values.reshape(surface.grid.shape))
 
 
-def _confined_gaussian(confinement: Confinement, points: Floats, weights: Floats) -> Floats:
-    """The density of greatest entropy on the nodes that has the points' first two moments."""
+def _confined_gaussian(
+    confinement: Confinement, points: Floats, weights: Floats
+) -> tuple[Floats, float]:
+    """The density of greatest entropy with the points' first two moments, and its divergence."""
     grid = confinement.grid
     centre = weights @ points
     scale = np.sqrt(weights @ (points - centre) ** 2) + np.array([grid.dx, grid.dy])
@@ -94,4 +100,4 @@ def _confined_gaussian(confinement: Confinement, points: Floats, weights: Floats
         trial = rates + move
     values = np.zeros(grid.shape)
     values[row, column] = heights(rates, nodes)[0]
-    return values
+    return values, max(float(np.log(room.sum()) - best), 0)

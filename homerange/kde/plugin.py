@@ -13,6 +13,11 @@ from homerange.errors import NoEstimate
 from homerange.kde.pairs import Pairs, gaussian_derivative
 from homerange.optimise import minimise
 
+# This rule is here to match studies that used ks::Hpi. Its results are reproduced when the second
+# pilot reads these of the sixth-order values: the first seven of all 64 orderings, not the seven
+# distinct ones. That changes only the pilot's constant, and widens h by up to a fifth on real tracks.
+AS_IN_KS = [0, 1, 1, 2, 1, 2, 2]
+
 
 def plugin_matrix(x: Floats, y: Floats, weights: Floats, covariance: Floats) -> Floats:
     """`weights` sum to 1."""
@@ -24,7 +29,7 @@ def plugin_matrix(x: Floats, y: Floats, weights: Floats, covariance: Floats) -> 
     count = 1 / float(weights @ weights)
     psi = _at_zero(math.sqrt(2), 8)
     for order in (6, 4):
-        pilot = _pilot(psi, order, count)
+        pilot = _pilot(psi[AS_IN_KS] if order == 4 else psi, order, count)
         pairs = Pairs.of(x, y, weights, cell=pilot / 8, reach=7 * pilot)
         psi = np.array([pairs.gaussian(pilot, order - b, b) for b in range(order + 1)])
         psi += pairs.tied * _at_zero(pilot, order)
@@ -38,8 +43,7 @@ def _at_zero(width: float, order: int) -> Floats:
 
 def _pilot(higher: Floats, order: int, count: float) -> float:
     """The one pilot width with the least summed squared bias over an order's functionals."""
-    own, bias = _at_zero(1, order), (higher[:-2] + higher[2:]) / 2
-    own, bias = own[::2], bias[::2]
+    own, bias = _at_zero(1, order)[::2], (higher[:-2] + higher[2:])[::2] / 2
     # With z = count × width^(order + 4), the sum's derivative is zero at a quadratic's root.
     a, b, c = 2 * bias @ bias, -order * own @ bias, -(order + 2) * own @ own
     z = (-b + math.sqrt(b * b - 4 * a * c)) / (2 * a)

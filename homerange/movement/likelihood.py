@@ -94,14 +94,23 @@ class Likelihood:
         observed = axis @ self.rows[:2] + axis @ self.origin
         return np.asarray(observed - self.errors * recursion.transposed(solved[None])[0])
 
+    def smoothing_variance(self, taus: Taus, variance: float) -> float:
+        """The mean variance of `smoothed` about the truth.
+
+        Adding a precision ε to every fix raises the log determinant of the positions' posterior
+        precision by ε times the trace of its inverse.
+        """
+        assert self.errors is not None
+        recursion, _, bands, _ = self._parts(taus)
+        nudge = 1e-3 / min(variance, float(self.errors.max()))
+        shrink = 1 + nudge * self.errors
+        nudged = _cholesky(variance * bands + recursion.error_bands(self.errors / shrink))
+        ratios = (nudged[0] / self._factor(taus, variance, 1)[0]) ** 2
+        return max(float(np.log(ratios * shrink).mean()) / nudge, 0)
+
     def _factor(self, taus: Taus, variance: float, noise: float) -> Floats:
         _, _, bands, error_bands = self._parts(taus)
-        factor, failed = lapack.dpbtrf(
-            variance * bands + noise * error_bands, lower=True, overwrite_ab=True
-        )
-        if failed:
-            raise Singular
-        return np.asarray(factor)
+        return _cholesky(variance * bands + noise * error_bands)
 
     def _parts(self, taus: Taus) -> tuple[Recursion, Floats, Floats, Floats]:
         if self._latest is None or self._latest[0] != taus:
@@ -110,6 +119,13 @@ class Likelihood:
             bands = recursion.bands(), recursion.error_bands(errors)
             self._latest = taus, (recursion, recursion.residuals(self.rows), *bands)
         return self._latest[1]
+
+
+def _cholesky(bands: Floats) -> Floats:
+    factor, failed = lapack.dpbtrf(bands, lower=True, overwrite_ab=True)
+    if failed:
+        raise Singular
+    return np.asarray(factor)
 
 
 def _sums(log_determinant: float, left: Floats, right: Floats) -> Sums:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -57,15 +58,25 @@ class Model:
         return np.asarray(rise + self.error_variance)
 
 
-def fit_model(instants: Instants) -> tuple[Model, Floats | None]:
-    """The best model by AICc, and the smoothed positions if it has a known location error."""
+@dataclass(frozen=True)
+class Smoothed:
+    """Where the animal was at each instant, once location error is allowed for."""
+
+    points: Floats
+    covariance: Floats
+    """Their mean uncertainty: what they lack of the true positions' spread."""
+
+
+def fit_model(instants: Instants) -> tuple[Model, Smoothed | None]:
+    """The best model by AICc, and the true positions' estimate if it has a known location error."""
     data = Likelihood(instants.time, instants.points, instants.variance)
     candidates = _with_error(exact_candidates(data, timed=instants.timed), instants)
     candidates.sort(key=lambda candidate: candidate.aicc)
     form = candidates[0].form
-    estimate, covariance = _corrected(candidates[0])
+    estimate = _corrected(candidates[0])
     mean, sigma = form.moments(estimate)
     estimate[0] = math.log(np.linalg.det(sigma)) / 2
+    covariance = _covariance(form, estimate, restricted=True)
     low, high = profile_limits(form, estimate, covariance)
     limits = (
         min(math.exp(low.parameters[0] - estimate[0]), 1),
@@ -90,7 +101,8 @@ def fit_model(instants: Instants) -> tuple[Model, Floats | None]:
         data.smoothed(model.taus, variance, axis, axis @ mean)
         for variance, axis in zip(variances, axes.T, strict=True)
     ]
-    return model, np.column_stack(along) @ axes.T
+    doubts = [data.smoothing_variance(model.taus, variance) for variance in variances]
+    return model, Smoothed(np.column_stack(along) @ axes.T, axes * doubts @ axes.T)
 
 
 def _with_error(exact: list[Candidate], instants: Instants) -> list[Candidate]:
@@ -121,23 +133,25 @@ def _refitted(
     return [noisy_candidate(candidate, error, noise) for candidate in exact]
 
 
-def _corrected(best: Candidate) -> tuple[Floats, Floats]:
-    """One step from the plain maximum towards the restricted one, and the covariance.
+def _corrected(best: Candidate) -> Floats:
+    """One step from the plain maximum towards the restricted one.
 
     The plain maximum is biased low, and the restricted one can be infinite on a short track
     (Fleming et al. 2019).
     """
     form, at = best.form, best.parameters
-    covariance = inverse(derivatives(form.cost, at, form.cost(at))[1], flattest=0.05)
-    gradient = derivatives(lambda p: form.cost(p, True), at, form.cost(at, True))[0]
-    step = np.nan_to_num(-covariance @ gradient)
+    gradient = derivatives(partial(form.cost, restricted=True), at, form.cost(at, True))[0]
+    step = np.nan_to_num(-_covariance(form, at, restricted=False) @ gradient)
     # The step is taken in s and τp themselves, not in their logarithms.
     natural = np.eye(len(at))
-    natural[1:2, :2] = [[1, -1]][: form.order] or natural[1:2, :2]
-    estimate = at + natural @ np.log1p(np.clip(natural @ step, -0.5, 3))
-    if form.order == 0:
-        return estimate, covariance * form.data.count / (form.data.count - 1)
-    return estimate, covariance
+    if form.order:
+        natural[1, :2] = 1, -1
+    return np.asarray(at + natural @ np.log1p(np.clip(natural @ step, -0.5, 3)))
+
+
+def _covariance(form: Form, at: Floats, *, restricted: bool) -> Floats:
+    cost = partial(form.cost, restricted=restricted)
+    return inverse(np.nan_to_num(derivatives(cost, at, cost(at))[1]), flattest=0.05)
 
 
 def _time_scales(

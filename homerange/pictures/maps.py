@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import shapely
@@ -140,7 +141,7 @@ def draw_together(
     ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
 
 
-def _line(level: float, levels: Sequence[float]) -> dict:  # type: ignore[type-arg]
+def _line(level: float, levels: Sequence[float]) -> dict[str, Any]:
     """The outermost level is solid, and the rest are told apart by their dashes."""
     depth = len(levels) - 1 - list(levels).index(level)
     dashes = ("-", (0, (3, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)))
@@ -157,10 +158,14 @@ def _heading(ax: Axes, home_range: HomeRange, levels: Sequence[float]) -> None:
         text = f"{row['level']:g}% {kind} {figure(row['area_m2'] / size)} {unit}"
         if home_range.limits is not None:
             text += f" ({figure(row['low_m2'] / size)} to {figure(row['high_m2'] / size)})"
-    style = {"xycoords": "axes fraction", "textcoords": "offset points", "fontsize": 8}
-    ax.annotate(f"{text}, n = {home_range.n:,}", (0, 1), (0, 4), color=INK, **style)  # type: ignore[arg-type]
+    style: dict[str, Any] = {
+        "xycoords": "axes fraction",
+        "textcoords": "offset points",
+        "fontsize": 8,
+    }
+    ax.annotate(f"{text}, n = {home_range.n:,}", (0, 1), (0, 4), color=INK, **style)
     if home_range.status == "unbounded":
-        ax.annotate("unbounded", (1, 1), (0, 16), ha="right", color=WARNING, weight="bold", **style)  # type: ignore[arg-type]
+        ax.annotate("unbounded", (0, 1), (4, -12), color=WARNING, weight="bold", **style)
 
 
 def _draw_land(ax: Axes, home_range: HomeRange, bounds: Bounds) -> None:
