@@ -66,11 +66,10 @@ def read_venue(source: Any, crs: Any = None) -> Venue:
     longitude, latitude = _degrees(source, crs)
     with blamed_on("--corners"):
         distinct = np.unique(np.column_stack([longitude, latitude]), axis=0)
-        if len(distinct) != 4 or not np.isfinite(distinct).all() or abs(distinct[0, 1]) > 90:
-            raise InputError(
-                f"It must hold 4 different positions, and holds {len(distinct)} rows or lacks a "
-                "value. Give each corner's longitude and latitude."
-            )
+        if (bad := np.flatnonzero(~(np.isfinite(longitude) & (np.abs(latitude) <= 90)))).size:
+            raise InputError(f"Corner {bad[0] + 1} lacks a longitude or a latitude. Correct it.")
+        if len(distinct) != 4:
+            raise InputError(f"It must hold 4 different positions, and holds {len(distinct)}.")
         plane = equal_area(*distinct[0].tolist())
         east, north = transform(distinct[:, 0], distinct[:, 1], DEGREES, plane)
         centre, along, length, width = _rectangle(east + 1j * north)
@@ -89,7 +88,10 @@ def _degrees(source: Any, crs: Any) -> tuple[Floats, Floats]:
         try:
             table = load_table(source, _CORNERS)
         except InputError as error:
-            return _outline(source, error)
+            # --x and --y name the fixes' columns, not these.
+            cause = str(error).partition(" Name them")
+            fix = " Call them longitude and latitude." if cause[1] else ""
+            return _outline(source, InputError(cause[0] + fix))
         with blamed_on(table.file):
             found = read_positions(table, crs=crs)
         return transform(found.x, found.y, found.crs, DEGREES)

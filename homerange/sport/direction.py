@@ -120,7 +120,7 @@ def _as_told(match: Match, stints: list[Stint], attacking: str) -> dict[Side, bo
     named, _, typed = attacking.rpartition("=")
     ways = [way == "left" for way in typed.split(",")]
     teams = sorted({stint.labels["team"] for stint in stints})
-    if named and key(named) not in map(key, teams) and (len(teams) > 1 or not teams[0]):
+    if named and key(named) not in map(key, teams):
         raise InputError(f"--attacking names {named!r}, and the teams are {listed(teams)}.")
     if not named and len(set(ways)) > 1 and len(teams) > 1:
         raise InputError(f"Say whose ways those are, as in --attacking '{teams[0]}={typed}'.")

@@ -9,6 +9,7 @@ from pyproj import CRS
 
 from homerange.arrays import Ints, Mask
 from homerange.fixes import Fixes
+from homerange.reading import NO_ID
 from homerange.reading.names import spellings
 from homerange.sport.clock import Clock
 from homerange.sport.coordinates import System, at_placeholder
@@ -76,9 +77,10 @@ def screened(match: Match, system: System) -> Match:
     """Exclude the rows that are no player's position."""
     x, y = match.fixes.x, match.fixes.y
     others = match.having("player", *NOT_PLAYERS) | match.having("team", *NOT_PLAYERS)
-    match = match.exclude(others, "not_a_player").exclude(match.having("player", ""), "no_id")
-    if not np.isfinite(x @ y):
-        match = match.exclude(~(np.isfinite(x) & np.isfinite(y)), "no_position")
+    if not others.all():  # a referee's own vest, or a file called football.csv
+        match = match.exclude(others, "not_a_player")
+    match = match.exclude(match.having("player", NO_ID), "no_id")
+    match = match.exclude(~(np.isfinite(x) & np.isfinite(y)), "no_position")
     if "event" in match.labels:
         match = match.exclude(match.doing(*NOT_PLAY), "not_in_play")
     if system.acting:

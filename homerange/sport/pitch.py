@@ -80,6 +80,10 @@ class Pitch:
         share = min(self.length / self.sport.length, self.width / self.sport.width)
         return share if share < 0.65 else 1.0
 
+    def bandwidth(self, *, tracking: bool) -> float:
+        """The default, which is the same for every pitch that has the usual markings."""
+        return float(f"{self.sport.bandwidths[0 if tracking else 1] * self.scale:.2g}")
+
     def lines(self) -> list[Floats]:
         """The outline and the markings, each shaped (n, 2)."""
         area = self.region or shapely.box(*self.bounds)
@@ -141,7 +145,7 @@ def _any_shape(source: Any, crs: CRS | None) -> Pitch:
     west, south, east, north = shape.bounds
     length, width = east - west, north - south
     size = max(length, width) / FOOTBALL.length
-    tracking, events = (float(f"{size * metres:.2g}") for metres in FOOTBALL.bandwidths)
+    tracking, events = (size * metres for metres in FOOTBALL.bandwidths)
     cell = 2.0 ** math.floor(math.log2(size))
     sport = Sport(length=length, width=width, cell=cell, bandwidths=(tracking, events))
     return Pitch(

@@ -89,11 +89,11 @@ class Plan:
         """The sport's own cells, halved as often as a narrow bandwidth needs."""
         cell, longest = self.smoothing.cell_size, max(pitch.length, pitch.width)
         if cell is None:
-            cell = pitch.sport.cell
+            cell, least = pitch.sport.cell, pitch.bandwidth(tracking=True)
             if self.smoothing.bandwidth != "auto":
                 least = np.sqrt(np.linalg.eigvalsh(bandwidth_matrix(self.smoothing.bandwidth))[0])
-                while cell > least / 2 and longest / cell < MAX_CELLS_ALONG / 4:
-                    cell /= 2
+            while cell > least / 2 and longest / cell < MAX_CELLS_ALONG / 4:
+                cell /= 2
         elif longest / cell > MAX_CELLS_ALONG:
             raise InputError(
                 f"--cell-size {cell:g} puts over {MAX_CELLS_ALONG:,} cells along the pitch. "

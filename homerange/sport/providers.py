@@ -39,7 +39,7 @@ FEEDS = {
     "hawkeye": [
         Feed(
             "load",
-            {"ball_feeds": r"^[^\n]*ball[^\n]*\n", "player_centroid_feeds": r"^[^\n]*centroids"},
+            {"player_centroid_feeds": "centroid", "ball_feeds": ""},
             optional=_META,
             pieces=True,
         )
@@ -92,6 +92,8 @@ FEEDS = {
     "tracab": [Feed("load", _RAW, _META, _MATCH_FILE)],
     "wyscout": [Feed("load", _EVENTS)],
 }
+# These give their pitch's extent in their own coordinates, so kloppy need not move each point.
+_NATIVE = ("opta", "pff", "skillcorner", "sportec", "statsbomb", "tracab", "wyscout")
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ class Delivery:
         names = " with ".join(path.name for path in (self.data[0], *self.meta))
         with files.opening(f"{names}, as {self.provider}"), ExitStack() as stack, _quietly():
             opened = {name: self._open(name, paths, stack) for name, paths in arguments.items()}
-            return loader(**opened)
+            return loader(**opened, coordinates=self.provider if self.provider in _NATIVE else None)
 
     def _open(self, argument: str, paths: list[Path], stack: ExitStack) -> Any:
         """Streams, since kloppy takes some names for addresses and others for the data itself."""

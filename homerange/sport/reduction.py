@@ -114,7 +114,7 @@ def _chosen(match: Match, stints: list[Stint], plan: Plan) -> tuple[Match, list[
     wanted = None
     for rows, reason in selection.unwanted(match, plan.selecting):
         match, wanted = match.exclude(rows, reason), ~rows if wanted is None else wanted & ~rows
-    if plan.selecting.periods or plan.weight_column or "period" in plan.by:
+    if plan.selecting.periods:
         wanted = match.fixes.usable
     return match, [stint for stint in stints if wanted is None or wanted[stint.rows].any()]
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from homerange.arrays import Floats, Ints, Mask
 from homerange.reading import NO_ID
-from homerange.sport.match import NOT_PLAYERS, Match, key
+from homerange.sport.match import Match
 from homerange.study.grouping import check_count
 
 KEYS = ("match", "team", "player", "number", "period")
@@ -49,8 +49,7 @@ def find_stints(match: Match) -> list[Stint]:
     for rows in _runs(list(columns.values()), len(match.fixes)):
         labels = dict.fromkeys(KEYS, "") | {"match": match.name}
         labels |= {name: texts[name][column.codes[rows[0]]] for name, column in columns.items()}
-        others = {key(labels["player"]), key(labels["team"])}.intersection(NOT_PLAYERS)
-        if labels["player"] != NO_ID and not others:
+        if labels["player"] != NO_ID and match.fixes.excluded[rows[0]] != "not_a_player":
             stints.append(Stint(labels=labels, rows=rows))
     return _namesakes_apart(stints)
 

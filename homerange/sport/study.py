@@ -131,8 +131,12 @@ def _check(parts: list[Reduction], tallies: dict[Labels, Tally], plan: Plan) -> 
         reasons = Counter(reason for part in parts for reason in part.fixes.excluded.dropna())
         counted = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
         raise InputError(f"No position is left to map ({counted}). Check the columns and options.")
-    if {(part.tracking, part.events) for part in parts} >= {(True, False), (False, True)}:
-        raise InputError("Some files hold tracking and others events, which don't add up.")
+    kinds = {part.tracking: part.fixes.file.categories[0] for part in parts if part.periods}
+    if len(kinds) > 1:
+        raise InputError(
+            f"{kinds[True]} holds tracking and {kinds[False]} does not, and seconds don't add to "
+            "events. Run them apart, or give --time none to count every row alike."
+        )
     unknown = [part for part in parts if not part.pitch.directed and part.periods]
     mixed = unknown and any(part.pitch.directed and part.periods for part in parts)
     apart = len({frozenset(part.periods) for part in unknown if len(part.periods) == 1}) > 1
@@ -148,7 +152,7 @@ def _bandwidth(
         return bandwidth_matrix(plan.smoothing.bandwidth), []
     many = max(tally.n for tally in tallies.values()) >= DENSE
     dense = any(part.tracking for part in parts) or (many and not parts[0].events)
-    metres = plan.pitch.sport.bandwidths[0 if dense else 1]
+    metres = parts[0].pitch.bandwidth(tracking=dense)
     note = f"Bandwidth: {metres:g} m, the default for {'tracking' if dense else 'events'}."
     return bandwidth_matrix(metres), [note]
 

@@ -122,7 +122,7 @@ def _positions(table: Table, *, by_name: bool) -> tuple[Floats, Floats, tuple[st
 def _players(table: Table, *, trusted: bool) -> tuple[pd.Categorical, str | None]:
     """The first column that names players, or else the file's name."""
     for name in table.candidates("player"):
-        players = cells.labels(table.cells[name], blank=NO_ID)
+        players = _plainly_spaced(cells.labels(table.cells[name], blank=NO_ID))
         count = len(players.categories)
         numbers_rows = key(name) in vocabulary.VAGUE and count > max(4, 0.9 * len(table))
         if trusted or not (numbers_rows or list(players.categories) == [NO_ID]):
@@ -136,9 +136,17 @@ def _labels(table: Table, *, taken: str | None) -> dict[str, pd.Categorical]:
     for role in vocabulary.LABELS:
         for name in table.candidates(role):
             if name != taken and len((values := table.labels(name)).categories):
-                labels[role] = _in_order(values) if role == "period" else values
+                labels[role] = _in_order(values) if role == "period" else _plainly_spaced(values)
                 break
     return labels
+
+
+def _plainly_spaced(values: pd.Categorical) -> pd.Categorical:
+    """A name pasted with a no-break space, or with two spaces, is the same name."""
+    names = [" ".join(name.split()) for name in values.categories]
+    if names == list(values.categories):
+        return values
+    return pd.Categorical([*names, None])[values.codes]
 
 
 def _in_order(periods: pd.Categorical) -> pd.Categorical:

@@ -95,8 +95,7 @@ def _binned(track: Track, grid: Grid) -> Floats:
 
 def _thirds(values: Floats, weights: Floats | None, centre: float, size: float) -> Floats:
     low, high = values < centre - size / 6, values > centre + size / 6
-    if weights is None:
-        first, last, total = np.count_nonzero(low), np.count_nonzero(high), len(values)
-    else:
-        first, last, total = weights @ low, weights @ high, weights.sum()
-    return np.array([first, max(total - first - last, 0), last], dtype=float)
+    if weights is not None:
+        return np.array([weights @ low, weights @ ~(low | high), weights @ high])
+    first, last = np.count_nonzero(low), np.count_nonzero(high)
+    return np.array([first, len(values) - first - last, last], dtype=float)

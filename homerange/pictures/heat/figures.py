@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -34,13 +35,16 @@ LARGE, SMALL = 7.0, 2.9
 def write_pictures(
     run: Run, ranges: list[HomeRange], names: Mapping[str, str], folder: Path, show_fixes: bool
 ) -> None:
-    """Write the squad sheet and each map's own picture, all on one colour scale."""
+    """Write the squad sheet and each map's own picture, on one colour scale."""
     pitch, scale = run.pitch, heat_scale(ranges, run.pitch)
     save_picture(sheet(ranges, pitch, run.levels), folder, "map", pitch)
     for each in ranges:
         if each.surface is not None:
             (folder / "heatmaps").mkdir(exist_ok=True)
-            figure = portrait(each, pitch, run.levels, scale, show_fixes=show_fixes)
+            # On the common scale, a keeper's own picture would be one dark blot.
+            own = heat_scale([each], pitch)
+            shown = own if own.get_clim()[1] > 2 * scale.get_clim()[1] else scale
+            figure = portrait(each, pitch, run.levels, shown, show_fixes=show_fixes)
             save_picture(figure, folder / "heatmaps", names[each.id], pitch)
 
 
@@ -108,7 +112,7 @@ def _places(ranges: Sequence[HomeRange], pitch: Pitch) -> list[tuple[int, int]]:
     largest = max(map(teams.count, teams))
     columns = math.ceil(largest / math.ceil(largest / widest))
     places = [(0, 0)]
-    for previous, team in zip(teams, teams[1:], strict=False):  # noqa: RUF007
+    for previous, team in pairwise(teams):
         row, column = places[-1]
         places.append(
             (row, column + 1) if team == previous and column + 1 < columns else (row + 1, 0)
@@ -139,8 +143,8 @@ def _facts(home_range: HomeRange, *, brief: bool = False) -> str:
     if math.isnan(minutes := extras.get("minutes", math.nan)):
         return " · ".join([*facts, f"{home_range.n:,} point{'s' * (home_range.n != 1)}"])
     facts.append(f"{minutes:,.0f} min" if minutes >= 2 else f"{minutes * 60:.0f} s")
-    if not brief and extras["seen"] < 0.995:
-        facts.append(f"seen {extras['seen']:.0%} of the time")
+    if extras["seen"] < 0.995:
+        facts[-1] += " seen" if brief else f" seen ({extras['seen']:.0%} of the time)"
     return " · ".join(facts)
 
 
@@ -151,7 +155,7 @@ def _heading(ax: Axes, title: str, facts: str, pitch: Pitch, *, size: float) -> 
         (facts, 0, {"size": 2.5 + size / 2, "color": theme.faint}),
     ):
         ax.annotate(
-            text, (0.03, 1), (0, rise), xycoords="axes fraction", textcoords="offset points"
+            text, (0.037, 1), (0, rise), xycoords="axes fraction", textcoords="offset points"
         ).set(**look)
 
 

@@ -41,8 +41,10 @@ def difference_scale(surface: Surface, pitch: Pitch) -> ScalarMappable:
 def _scale(low: float, high: float, colours: Colormap, pitch: Pitch) -> ScalarMappable:
     if not pitch.style.banded:
         return ScalarMappable(Normalize(low, high), colours)
-    # An odd number of bands, so that no difference is the middle of one.
-    edges = np.linspace(low, high, 10) if low else MaxNLocator(8).tick_values(low, high)
+    edges = np.asarray(MaxNLocator(10, steps=[1, 2, 2.5, 5, 10]).tick_values(0, high))
+    if low:  # no difference is the middle of a band
+        outward = edges[1] * np.arange(1, len(edges) + 1, 2)
+        edges = np.r_[-outward[::-1], outward]
     return ScalarMappable(BoundaryNorm(edges, colours.N), colours)
 
 

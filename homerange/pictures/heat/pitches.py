@@ -13,8 +13,8 @@ from homerange.sport.sports import FOOTBALL
 
 LINES = 3
 """The markings' place in the order of drawing: over the heat, and under the isopleths."""
-MARGIN = 0.03
-ARROW_ROOM = 0.035
+MARGIN = 0.04
+ARROW_ROOM = 0.025
 """Both as shares of the pitch's longer side."""
 
 
