@@ -1,0 +1,161 @@
+import geopandas
+import numpy as np
+import pandas as pd
+import pytest
+
+import homerange as hr
+
+# The far left corner of the penalty area that is attacked, on 105 × 68.
+BOX_CORNER = {
+    "metres": (88.5, 54.16),
+    "statsbomb": (102, 18),
+    "opta": (83, 78.9),
+    "wyscout": (84, 19),
+    "metrica": (88.5 / 105, 1 - 54.16 / 68),
+    "skillcorner": (36, 20.16),
+    "tracab": (3600, 2016),
+    "yards": (88.5 / 0.9144, 54.16 / 0.9144),
+}
+
+
+@pytest.mark.parametrize("system", BOX_CORNER)
+def test_each_system_is_converted_by_the_markings(system, means):
+    point = pd.DataFrame([BOX_CORNER[system]], columns=["x", "y"])
+    assert means(hr.heatmap(point, coordinates=system))["player"] == pytest.approx((88.5, 54.16))
+
+
+def test_markings_keep_their_size_on_a_smaller_pitch(means):
+    point = pd.DataFrame({"location": [[102.0, 18.0]]})
+    found = means(hr.heatmap(point, coordinates="statsbomb", pitch="100x64"))
+    assert found["player"] == pytest.approx((83.5, 52.16))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "fit"),
+    [
+        ((0, 0), (1, 1), "metrica"),
+        ((0, 0), (100, 100), "opta, wyscout"),
+        ((0, 0), (120, 80), "statsbomb"),
+        ((-52, -34), (52, 34), "skillcorner"),
+        ((-5200, -3400), (5200, 3400), "tracab"),
+    ],
+)
+def test_numbers_that_are_not_metres_are_refused_with_what_fits(low, high, fit):
+    points = pd.DataFrame(np.random.default_rng(0).uniform(low, high, (200, 2)), columns=["x", "y"])
+    with pytest.raises(hr.InputError, match=f"--coordinates.*{fit}"):
+        hr.heatmap(points)
+
+
+def test_the_centre_spot_repeats_and_jumps_are_all_kept():
+    events = pd.DataFrame({"time": [1, 1, 1, 2], "x": [0, 0, 50, -50], "y": [0, 0, 30, -30]})
+    assert hr.heatmap(events, coordinates="centred")["player"].n == 4
+
+
+def test_placeholders_are_left_out_but_not_corner_kicks(reasons):
+    kinds = ["Goal kick", "Reflexes", "Corner", "Simple pass"]
+    events = pd.DataFrame({"subEventName": kinds, "x": [0, 100, 100, 9], "y": [0, 100, 100, 50]})
+    maps = hr.heatmap(events, coordinates="wyscout")
+    assert reasons(maps) == {"placeholder": 2}
+    assert maps.excluded()["row"].tolist() == [1, 2]
+
+
+def test_a_tracked_player_parked_at_zero_is_absent(reasons):
+    frames = pd.DataFrame({"frame": np.arange(400), "x": [0] * 100 + [20] * 300, "y": 0})
+    maps = hr.heatmap(frames, coordinates="centred")
+    assert reasons(maps) == {"placeholder": 100}
+    assert maps["player"].extras["seen"] == pytest.approx(0.75)
+
+
+def test_every_row_is_used_or_has_a_reason(reasons):
+    rows = {"player": ["A", "A", None, "Ball", "B"], "x": [1, None, 3, 4, None], "y": 30}
+    maps = hr.heatmap(pd.DataFrame(rows))
+    assert reasons(maps) == {"no_position": 2, "no_id": 1, "not_a_player": 1}
+    assert {id: m.status for id, m in maps.items()} == {"A": "ok", "B": "too_few_fixes"}
+
+
+def test_namesakes_stay_apart():
+    rows = {"team": [*"HHAA"], "player": ["7", "7", "7", "9"], "player_id": [1, 2, 3, 4]}
+    maps = hr.heatmap(pd.DataFrame(rows).assign(x=50, y=30))
+    assert list(maps) == ["7", "9", "7 (1)", "7 (2)"]
+    maps = hr.heatmap(pd.DataFrame(rows).drop(columns="player_id").assign(x=50, y=30))
+    assert {id: m.n for id, m in maps.items()} == {"7 (A)": 1, "9": 1, "7 (H)": 2}
+
+
+def test_odd_spaces_do_not_split_a_player():
+    names = ["Home 7", "Home\xa07", "Home  7"]
+    assert hr.heatmap(pd.DataFrame({"player": names, "x": 9, "y": 9}))["Home 7"].n == 3
+
+
+def test_tracking_and_events_do_not_add_up(match):
+    with pytest.raises(hr.InputError, match="Run them apart"):
+        hr.heatmap([match, match.assign(type="Pass")])
+
+
+def test_other_forms_of_the_table_give_the_same_maps(match, maps, same, tmp_path):
+    before = match.copy()
+    same(hr.heatmap(match.sample(frac=1, random_state=0)), maps)
+    points = geopandas.points_from_xy(match.x, match.y)
+    same(hr.heatmap(geopandas.GeoDataFrame(match.drop(columns=["x", "y"]), geometry=points)), maps)
+    wide = match.pivot(index=["period", "time"], columns="player", values=["x", "y"])
+    wide.columns = [f"{player}_{axis}" for axis, player in wide.columns]
+    wide.to_csv(tmp_path / "wide.csv", sep=";", decimal=",")
+    same(hr.heatmap(tmp_path / "wide.csv"), maps)
+    same(hr.heatmap(match), maps)
+    pd.testing.assert_frame_equal(match, before)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda t: t * 1000 + 1.7e12,
+        lambda t: t / 86_400 + 45_000.6,
+        lambda t: pd.to_timedelta(t, unit="s"),
+        lambda t: pd.to_datetime(t + 1.7e9, unit="s", utc=True),
+        lambda t: pd.to_datetime(t + 1.7e9, unit="s").dt.strftime("%d/%m/%Y %H:%M:%S.%f"),
+        lambda t: [f"{s // 60:.0f}:{s % 60:04.1f}" for s in t],
+    ],
+)
+def test_times_are_read_however_they_are_written(written):
+    frames = pd.DataFrame({"time": written(pd.Series(np.arange(600) / 2)), "x": 30, "y": 30})
+    found = hr.heatmap(frames, start=0.999, end=2.999)["player"]
+    assert (found.n, found.extras["minutes"]) == (240, pytest.approx(2, rel=1e-4))
+
+
+def test_a_clock_that_restarts_runs_on_from_45_minutes(match, same):
+    restarted = match.assign(time=match["time"] % 2700)
+    same(hr.heatmap(restarted, start=60, end="75:00"), hr.heatmap(match, start=60, end=75))
+
+
+def test_grouping_and_filters(match, reasons):
+    assert {id: m.n for id, m in hr.heatmap(match, by="team").items()} == dict.fromkeys(
+        ["Away", "Home"], 5940
+    )
+    late = match.assign(phase=np.where(match["time"] < 600, "early", "late"))
+    maps = hr.heatmap(late, by=["team", "phase"], teams="home", periods=1)
+    assert {id: m.n for id, m in maps.items()} == {"Home_early": 660, "Home_late": 2310}
+    assert reasons(maps) == {"other_period": 5940, "other_team": 2970}
+    events = pd.DataFrame({"type": ["Pass", "Shot", "Duel"], "x": [10, 20, 90], "y": 30})
+    assert hr.heatmap(events, events="pass,SHOT")["player"].extras["mean_x"] == 15
+    assert list(hr.heatmap(events, by="event")) == ["Duel", "Pass", "Shot"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"players": "Home 12"}, "input lacks"),
+        ({"periods": 3}, "input lacks"),
+        ({"events": "pass"}, "No column"),
+        ({"by": "formation"}, "no column 'formation'"),
+        ({"start": 200}, "before_start"),
+        ({"pitch": "curling"}, "--pitch"),
+        ({"pitch": "10500x6800"}, "units"),
+        ({"bandwidth": "href"}, "metres"),
+        ({"cell_size": 1e-4}, "--cell-size"),
+        ({"coordinates": "metrica"}, "which is not metrica"),
+        ({"meta": "x"}, "--provider"),
+        ({"bandwith": 2}, "Did you mean"),
+    ],
+)
+def test_bad_options_name_their_fix(match, options, message):
+    with pytest.raises(hr.InputError, match=message):
+        hr.heatmap(match, **options)
