@@ -64,7 +64,7 @@ class _Tracer:
             return self._widened(self._trace(floor), area), floor
         low, high = 0.0, min(ceiling, float(self.density[0]))
         threshold, slope = self._guess(cells)
-        attempts = []
+        attempts: list[tuple[float, float, MultiPolygon]] = []
         for _ in range(MAX_ATTEMPTS):
             if not low < threshold < high:
                 threshold = (low + high) / 2

@@ -119,7 +119,7 @@ def is_undistorted(x: Floats, y: Floats, crs: CRS) -> bool:
     if not crs.is_projected or crs.axis_info[0].unit_conversion_factor != 1:
         return False
     # Measured on the ellipsoid: PROJ's own factors take Web Mercator's sphere at its word.
-    probes = [0, len(x) // 2, x.argmin(), x.argmax(), y.argmin(), y.argmax()]
+    probes = np.array([0, len(x) // 2, x.argmin(), x.argmax(), y.argmin(), y.argmax()])
     east = x[probes] + np.array([[0.0], [10.0], [0.0]])
     north = y[probes] + np.array([[0.0], [0.0], [10.0]])
     lon, lat = (a.reshape(3, -1) for a in transform(east.ravel(), north.ravel(), crs, DEGREES))

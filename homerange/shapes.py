@@ -38,7 +38,7 @@ def coverage(shape: MultiPolygon, grid: Grid) -> Floats:
     cell, height, inset = edge_pieces(shape, grid)
     own = np.bincount(cell, height * inset, grid.size).reshape(grid.shape)
     eastward = np.bincount(cell, height, grid.size).reshape(grid.shape).cumsum(axis=1)
-    return np.clip(np.round(eastward - own, 9), 0, 1) + 0.0
+    return np.asarray(np.abs(np.round(eastward - own, 9).clip(0, 1)))
 
 
 def edge_pieces(shape: MultiPolygon, grid: Grid) -> tuple[Ints, Floats, Floats]:

@@ -71,7 +71,8 @@ class Surface:
         """The running share of the whole mass over ranked cells."""
         running = np.cumsum(density * room, dtype=float)
         confined = self.shore is not None and len(running)
-        return np.multiply(running, 1 / running[-1] if confined else self.grid.cell_area)
+        running *= 1 / running[-1] if confined else self.grid.cell_area
+        return running
 
     def volume(self) -> Floats:
         """The smallest isopleth, in percent, that holds each cell."""

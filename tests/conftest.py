@@ -3,6 +3,10 @@ from pathlib import Path
 
 import matplotlib
 import pytest
+from click.testing import CliRunner
+
+import homerange as hr
+from homerange.cli import main
 
 matplotlib.use("Agg")
 
@@ -27,3 +31,25 @@ def animals(shared):
 @pytest.fixture(scope="session")
 def reference(shared):
     return lambda name: json.loads((shared / "reference" / f"{name}.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def deer_file():
+    return Path(__file__).parents[1] / "data" / "simulated_deer.csv"
+
+
+@pytest.fixture(scope="session")
+def deer(deer_file):
+    return hr.estimate(deer_file, carry=["sex"])
+
+
+@pytest.fixture
+def run():
+    """Run the command in this process. A traceback fails the test."""
+
+    def invoke(*words, status=0):
+        result = CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke

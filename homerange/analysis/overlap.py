@@ -161,7 +161,8 @@ def _surface_sums(ranges: Sequence[HomeRange], level: float) -> Floats:
 
 
 def _tiles(grids: Sequence[Grid], cell: float) -> list[Grid]:
-    side, places = TILE * cell, set()
+    side = TILE * cell
+    places: set[tuple[int, int]] = set()
     for west, south, east, north in (np.array(grid.bounds) / side for grid in grids):
         columns = range(math.floor(west), math.ceil(east))
         places.update(product(columns, range(math.floor(south), math.ceil(north))))

@@ -63,7 +63,7 @@ def unbiased_area(home_range: HomeRange, level: float) -> float:
     if home_range.model is None:
         return home_range.area(level)
     shortfall = (0.01 - 0.022 * math.log1p(-level / 100)) * (25 / max(home_range.n_eff, 4)) ** 0.7
-    return home_range.area(level) / home_range.fitted["allowance"] * (1 + shortfall)
+    return float(home_range.area(level) / home_range.fitted["allowance"] * (1 + shortfall))
 
 
 def mean_area(areas: Floats, n_eff: Floats) -> Mean:

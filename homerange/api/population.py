@@ -18,7 +18,7 @@ from homerange.surface import Surface
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PerAnimal = str | Mapping[str, Any] | pd.Series
+PerAnimal = str | Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ def population(
     groups = None if between is None else [_label(each, between) for each in bounded]
     shares = None if weights is None else [_label(each, weights) for each in mapped]
     mapped = on_one_plane(mapped, [level])
-    share = normalised(shares, len(mapped))  # type: ignore[arg-type]
+    share = normalised(shares, len(mapped))
     return Population(
         mean_surface(mapped, np.ones(len(mapped)) if share is None else share, level),
         cover_count(mapped, level),

@@ -4,12 +4,13 @@ import click
 
 from homerange.cli.analyses import compare, enough, overlap, population, use
 from homerange.cli.estimate import estimate
+from homerange.cli.heatmap import heatmap
 from homerange.cli.inspect import inspect
 from homerange.version import __version__
 
 
 @click.group(
-    commands=[estimate, inspect, overlap, population, use, enough, compare],
+    commands=[estimate, heatmap, inspect, overlap, population, use, enough, compare],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="homerange")

@@ -56,9 +56,9 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
         scales=(float(narrow), float((middle + errors / 2).max())),
     )
     values, sharpest = np.zeros(canvas.grid.shape), canvas.grid.cell_area / 8
-    for points, weights, variances in _samples(path, steps, motion, np.maximum(middle, sharpest)):
+    for (x, y), weights, variances in _samples(path, steps, motion, np.maximum(middle, sharpest)):
         scales = np.maximum(variances, sharpest)
-        values += canvas.spread_mixture(*points.T, weights, GAUSSIAN, np.eye(2), scales)
+        values += canvas.spread_mixture(x, y, weights, GAUSSIAN, np.eye(2), scales)
     fitted = {
         "sigma_m_per_sqrt_s": math.sqrt(overall),
         "location_error_m": math.sqrt(path.error.mean()),
@@ -151,4 +151,4 @@ def _samples(
         span = path.time[step + 1] - path.time[step]
         variance = span * along * (1 - along) * motion[step]
         variance += (1 - along) ** 2 * path.error[step] + along**2 * path.error[step + 1]
-        yield path.points[step] + along[:, None] * moves[owner], span * share, variance
+        yield (path.points[step] + along[:, None] * moves[owner]).T, span * share, variance

@@ -57,7 +57,7 @@ def _autocorrelated(track: Track, kernel: Kernel, options: Estimating, place: Pl
     instants = for_fitting(track)
     model, smoothed = fit_model(instants)
     own = shares(track)
-    totals = np.bincount(instants.member, own)
+    totals = np.asarray(np.bincount(instants.member, own), dtype=float)
     optimal = options.weights.lower() == "auto"
     smoothing = best_smoothing(instants.time, model.taus, None if optimal else totals)
     shape = _not_too_thin(model.sigma)

@@ -140,7 +140,7 @@ class Confinement:
         for _ in range(12):
             gathered = smooth(scale * ground, grid, grid, kernel, bandwidth)
             scale = np.sqrt(np.divide(scale, gathered, out=scale, where=self.inside))
-        return scale * smooth(scale * counts, grid, grid, kernel, bandwidth)
+        return np.asarray(scale * smooth(scale * counts, grid, grid, kernel, bandwidth))
 
 
 def lattice_steps(matrix: Floats) -> list[tuple[tuple[int, int], float]]:

@@ -88,7 +88,7 @@ def _confined_gaussian(
     trial, move = rates, rates
     for _ in range(40):
         height, peak = heights(trial, sample)
-        dual = np.log(height @ room) + peak
+        dual = float(np.log(height @ room)) + peak
         if dual > best:
             move = move / 2
         elif best - dual < 1e-6:

@@ -29,7 +29,7 @@ class Pairs:
     def of(cls, x: Floats, y: Floats, weights: Floats, *, cell: float, reach: float) -> Self:
         """Pairs up to `reach` apart on each axis. `weights` sum to 1."""
         positions, position = np.unique(x + 1j * y, return_inverse=True)
-        weights = np.bincount(position, weights)
+        weights = np.asarray(np.bincount(position, weights), dtype=float)
         x, y = (_closed_up(axis, 1.1 * reach, cell) for axis in (positions.real, positions.imag))
         cell = max(cell, max(np.ptp(x), np.ptp(y)) / MOST_CELLS_ACROSS)
         grid = around(extent(x, y), Grid(0, 0, cell, cell, 0, 0))

@@ -15,7 +15,7 @@ from homerange.optimise import minimise
 
 # This rule is here to match studies that used ks::Hpi. Its results are reproduced when the second
 # pilot reads these of the sixth-order values: the first seven of all 64 orderings, not the seven
-# distinct ones. That changes only the pilot's constant, and widens h by up to a fifth on real tracks.
+# distinct ones. That changes only the pilot's constant, and widens h by up to a fifth.
 AS_IN_KS = [0, 1, 1, 2, 1, 2, 2]
 
 

@@ -109,7 +109,7 @@ def _pairs(track: Track) -> tuple[Pairs, float]:
 def _search(
     score: Callable[[float], float], reference: float, name: str, *, edges_count: bool
 ) -> float:
-    logs = np.linspace(*np.log(reference * np.array(SEARCH)), 28)
+    logs = np.log(reference * np.geomspace(*SEARCH, num=28))
     scores = np.array([score(h) for h in np.exp(logs)])
     dips = 1 + np.flatnonzero((scores[1:-1] < scores[:-2]) & (scores[1:-1] <= scores[2:]))
     if not len(dips) or (edges_count and scores.min() < scores[dips].min()):

@@ -133,7 +133,7 @@ def _starts(data: Likelihood, order: int, simpler: list[Candidate]) -> list[Taus
     (tau,) = simpler[-1].form.taus(simpler[-1].parameters)
     # Smooth movement looks slow to OU, so τp comes down as τv goes up.
     typical = data.usual_step
-    rough = [(tau, min(velocity, tau / 2)) for velocity in (steps[0] / 4, typical / 6)]
+    rough: list[Taus] = [(tau, min(velocity, tau / 2)) for velocity in (steps[0] / 4, typical / 6)]
     return rough + [
         (max(tau / (1 + 2 * ratio), 1.5 * ratio * typical), ratio * typical)
         for ratio in (0.5, 2, 8, 40)

@@ -28,9 +28,7 @@ class Point(NamedTuple):
     cost: float
 
 
-def profile_limits(
-    form: Form, estimate: Floats, covariance: Floats
-) -> tuple[Point, Point] | tuple[Point, None]:
+def profile_limits(form: Form, estimate: Floats, covariance: Floats) -> tuple[Point, Point | None]:
     """The fits at which the restricted likelihood has dropped by its 95% allowance.
 
     The upper one is None where the likelihood never drops that far.

@@ -22,7 +22,7 @@ def autocorrelation(taus: Taus, lags: Floats) -> Floats:
         return np.asarray(lags == 0, dtype=float)
     slow = 1 / max(taus)
     if len(taus) == 1:
-        return np.exp(-slow * lags)
+        return np.asarray(np.exp(-slow * lags))
     return np.asarray(np.exp(-slow * lags) * (1 + slow * _glide(slow, 1 / min(taus), lags)))
 
 

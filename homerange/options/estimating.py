@@ -218,7 +218,10 @@ class Running(Options):
     """Where the work runs."""
 
     jobs: int | None = option(
-        None, "Local processes. Default: every core, once the job is big enough.", "N", count
+        None,
+        "Local processes, or a cluster's size. Default: every core, if the job is big.",
+        "N",
+        count,
     )
     scheduler: str | None = option(None, "The address of a running Dask scheduler.", "ADDRESS", str)
     executor: Any = option(None, "")

@@ -103,7 +103,7 @@ def _is_path(source: Any) -> bool:
 
 def _checksum(source: Any) -> dict[str, Any]:
     if isinstance(source, Fixes):
-        digest = hashlib.sha256(np.ascontiguousarray([source.x, source.y]))
+        digest = hashlib.sha256(np.ascontiguousarray([source.x, source.y]).data)
         return {"path": None, "rows": len(source), "sha256": digest.hexdigest()}
     if not (_is_path(source) and Path(source).is_file()):  # a folder, or a file only workers see
         return {"path": source, "sha256": None}

@@ -158,7 +158,7 @@ def _pitch(run: Run) -> tuple[dict[str, Any], dict[str, Any]]:
     from homerange.pictures.heat import markings
 
     x, y = _joined(markings(run.pitch))
-    lines = {"x": _numbers(x, 4), "y": _numbers(y, 4), "mode": "lines", "hoverinfo": "skip"}
+    lines: Figure = {"x": _numbers(x, 4), "y": _numbers(y, 4), "mode": "lines", "hoverinfo": "skip"}
     lines |= {"line": {"color": "#6b7780", "width": 1}, "meta": []}
     bare = {"showgrid": False, "constrain": "domain"}
     return lines, _layout(xaxis=_axis("Metres", **bare), yaxis=_axis("", scaleanchor="x", **bare))

@@ -58,7 +58,8 @@ class Ground:
 
 def onto_plane(layer: Any, plane: CRS) -> list[shapely.MultiPolygon]:
     """The polygons of a GeoDataFrame, one for each row, in the working CRS."""
-    shapes, crs = np.asarray(layer.geometry), layer.crs
+    shapes: Any = np.asarray(layer.geometry)
+    crs = layer.crs
     if crs == plane or not on_map(plane):
         return [polygonal(shape) for shape in transform_shapes(shapes, crs, plane)]
     seamed = False

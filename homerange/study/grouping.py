@@ -55,7 +55,7 @@ def subdivided(groups: list[Group], keys: Mapping[str, pd.Categorical]) -> list[
     """Split each group by each key in turn. A group with no rows stays, so that it is reported."""
     check_count(len(groups))
     for name, key in keys.items():
-        parts = []
+        parts: list[Group] = []
         for group in groups:
             codes = key.codes[group.rows]
             order = np.argsort(codes, kind="stable")

@@ -20,8 +20,10 @@ Result = TypeVar("Result")
 WORTH_STARTING_WORKERS = 2.5
 """Seconds of work still to do."""
 SECONDS_PER_TASK = 0.15
-REMOTE_TASKS = 256
-"""How many tasks a cluster is given ahead of the results that have been taken."""
+REMOTE_WORKERS = 16
+"""Assumed, unless `jobs` says otherwise."""
+TASKS_PER_WORKER = 4
+"""Given out ahead of the results that have been taken."""
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -31,12 +33,13 @@ def run_all(
     """`map`, holding only a few results at a time."""
     items = iter(items)
     with _blas().limit(limits=1), connected(options) as executor:
+        workers = options.jobs or REMOTE_WORKERS
+        size = min(max(count // (100 * workers), 1), 50)
         if executor is not None:
-            size = min(max(count // (4 * REMOTE_TASKS), 1), 50)
-            yield from _farmed(function, items, executor, size, REMOTE_TASKS)
+            yield from _farmed(function, items, executor, size, workers)
             return
-        if (options.jobs or 1) > 1 and count > 1:
-            yield from _on_cores(function, items, options.jobs, min(max(count // 500, 1), 50))
+        if options.jobs and options.jobs > 1 and count > 1:
+            yield from _on_cores(function, items, options.jobs, size)
             return
         spent = 0.0
         for done, item in enumerate(items, 1):
@@ -87,7 +90,7 @@ def _on_cores(
     workers = jobs or _cores()
     executor = loky.get_reusable_executor(workers, env=ONE_THREAD)
     try:
-        yield from _farmed(function, items, executor, size, 4 * workers)
+        yield from _farmed(function, items, executor, size, workers)
     except BaseException:
         executor.shutdown(wait=False, kill_workers=True)
         raise
@@ -98,12 +101,14 @@ def _farmed(
     items: Iterator[Item],
     executor: Executor,
     size: int,
-    ahead: int,
+    workers: int,
 ) -> Iterator[Result]:
     pending: deque[Future[list[Result]]] = deque()
     try:
         while True:
-            while len(pending) < ahead and (batch := list(islice(items, size))):
+            while len(pending) < TASKS_PER_WORKER * workers and (
+                batch := list(islice(items, size))
+            ):
                 pending.append(executor.submit(_run_batch, function, batch))
             if not pending:
                 return
