@@ -1,0 +1,1 @@
+"""Speeds and large simulations. See docs/accuracy-and-speed.md."""

@@ -9,6 +9,10 @@ class LimitError(InputError):
     """The job is past one of the limits that the manual states."""
 
 
+class MissingColumn(InputError):
+    """A table has no column for something that its reader needs."""
+
+
 class NoEstimate(InputError):
     """One group has no result. A study records `status` for it and goes on with the rest."""
 

@@ -8,19 +8,24 @@ from pyproj import CRS
 from shapely import MultiPolygon
 
 from homerange.errors import InputError
-from homerange.projection import DEGREES, on_map, transform, transform_shapes
+from homerange.projection import DEGREES, EARTH_RADIUS, on_map, transform, transform_shapes
 from homerange.shapes import polygonal
+
+WHOLE_EARTH = shapely.Point(0, 0).buffer(1.98 * EARTH_RADIUS, 256)
 
 
 def reprojected(shape: MultiPolygon, source: CRS, target: CRS) -> MultiPolygon:
     if source.srs == target.srs or shape.is_empty:
         return shape
     if not (on_map(source) and on_map(target)):
-        return transform_shapes(shape, source, target)
+        return polygonal(transform_shapes(shape, source, target))
     if shapely.get_num_coordinates(shape) < 400:  # a hull's long edges must be free to curve
         shape = shapely.segmentize(shape, shape.length / 400)
     geographic = target if target.is_geographic else DEGREES
     degrees = transform_shapes(shape, source, geographic)
+    if not np.isfinite(degrees.bounds).all():  # a wide limit can pass the plane's own rim
+        shape = polygonal(shape.intersection(WHOLE_EARTH))
+        degrees = transform_shapes(shape, source, geographic)
     west, _, east, _ = degrees.bounds
     if east - west > 180 and (target.is_geographic or _has_seam(target, degrees)):
         degrees = _cut_at_180(shapely.segmentize(shape, shape.length / 4000), source, geographic)
@@ -38,7 +43,7 @@ def _has_seam(target: CRS, degrees: Any) -> bool:
 
 def _cut_at_180(shape: MultiPolygon, source: CRS, target: CRS) -> MultiPolygon:
     parts = []
-    for polygon in shape.geoms:
+    for polygon in shapely.get_parts(shape):
         shell, *holes = (_filled(ring, source, target) for ring in shapely.get_rings(polygon))
         parts.append(shell.difference(shapely.union_all(holes)) if holes else shell)
     return polygonal(shapely.union_all(parts))

@@ -8,7 +8,7 @@ import numpy as np
 from homerange.arrays import Floats
 from homerange.grid import extent
 from homerange.kde.canvas import Canvas, canvas_for
-from homerange.kde.correction import deflated, deflated_within
+from homerange.kde.correction import deflated
 from homerange.kde.kernels import KERNELS, Kernel
 from homerange.kde.selectors import choose_bandwidth, shares
 from homerange.movement.bandwidth import best_smoothing
@@ -63,23 +63,18 @@ def _autocorrelated(track: Track, kernel: Kernel, options: Estimating, place: Pl
     shape = _not_too_thin(model.sigma)
     scale = smoothing.h_squared * kernel.factor**2
     bandwidth = scale * shape
-    if smoothed is None:
+    if instants.variance is None:
         track = replace(track, weights=own * (smoothing.weights / totals)[instants.member])
     else:
-        track = Track(smoothed.points[:, 0], smoothed.points[:, 1], weights=smoothing.weights)
+        x, y = (smoothed or instants).points.T
+        track = Track(x, y, weights=smoothing.weights)
+    if smoothed is not None:
         bandwidth = bandwidth + smoothed.covariance / kernel.variance
     inflation = 1 - smoothing.correlation + scale * kernel.variance
-    allowance = (
-        1 if options.weights.lower() == "equal" else _small_sample_allowance(model, smoothed)
-    )
-    inflation /= allowance
+    allowance = 1 if options.weights.lower() == "equal" else _allowance(model, smoothed)
     canvas = _canvas(track, kernel, bandwidth, options, place)
     surface = canvas.surface(canvas.spread(track.x, track.y, track.weights, kernel, bandwidth))
-    if canvas.confinement is None:
-        surface = deflated(surface, inflation)
-    elif inflation > 1.001:
-        points = np.column_stack([track.x, track.y])
-        surface = deflated_within(surface, canvas, points, shares(track), (inflation - 1) * shape)
+    surface = deflated(surface, canvas, track, inflation, allowance)
     unbounded = math.isinf(model.limits[1])
     return Estimate(
         status="unbounded" if unbounded else "ok",
@@ -92,7 +87,7 @@ def _autocorrelated(track: Track, kernel: Kernel, options: Estimating, place: Pl
     )
 
 
-def _small_sample_allowance(model: Model, smoothed: Smoothed | None) -> float:
+def _allowance(model: Model, smoothed: Smoothed | None) -> float:
     """The root of a sample covariance's determinant is too small by (ν − 1)/ν, and so are areas.
 
     ctmm leaves that bias in. Removing it is held to `MOST_ALLOWED`, less what the uncertainty of

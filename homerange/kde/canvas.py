@@ -117,7 +117,8 @@ def canvas_for(
         needed = common(needed, region.bounds) or needed
         finest = _finest_within(region, finest, needed)
     if place.template is None:
-        grid = Grid.aligned(needed, cell_size or nesting_cell(needed, finest))
+        cell = cell_size or nesting_cell(needed, finest)
+        grid = Grid.aligned(enclosing(needed, grown(bounds, cell, cell)), cell)
     elif place.walled or _holds(place.template, bounds, kernel.radius(1 - level / 100) * widths):
         grid = place.template
     else:

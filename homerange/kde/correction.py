@@ -12,37 +12,53 @@ from homerange.arrays import Floats
 from homerange.kde.canvas import Canvas
 from homerange.kde.confined import Confinement
 from homerange.kde.kernels import GAUSSIAN
+from homerange.kde.selectors import shares
 from homerange.optimise import inverse
 from homerange.surface import Surface
+from homerange.track import Track
 
+SHARES = np.linspace(0.02, 0.995, 80)
 NOT_FLAT = 0.6
 """In Kullback–Leibler divergence from a flat density. A Gaussian free on one axis is past it."""
 
 
-def deflated(surface: Surface, inflation: float) -> Surface:
-    """Divide the area of every isopleth by `inflation`."""
-    return _rescaled(surface, np.array([0.0, 1.0]), np.full(2, inflation))
-
-
-def deflated_within(
-    surface: Surface, canvas: Canvas, points: Floats, weights: Floats, excess: Floats
+def deflated(
+    surface: Surface, canvas: Canvas, track: Track, inflation: float, allowance: float
 ) -> Surface:
-    """As `deflated`, inside a boundary, which stops part of the inflation.
+    """Divide the area of every isopleth by `inflation`, and multiply it by `allowance`."""
+    cells, mass, ground = _profile(surface)
+    if canvas.confinement is None or inflation < 1.001:
+        corrected = ground / inflation
+    else:
+        inflations = _confined_inflation(canvas, canvas.confinement, track, inflation)
+        corrected = np.maximum.accumulate(ground / np.interp(mass, SHARES, inflations))
+    # No isopleth grows into more than half of the room that is left.
+    corrected = np.minimum(corrected * allowance, (ground + ground[-1]) / 2)
+    density = np.diff(np.interp(ground, corrected, mass)) / np.diff(ground)
+    values = np.zeros(surface.grid.size)
+    values[cells] = np.sort(density)[::-1]
+    values *= surface.mass / (values.sum() * surface.grid.cell_area)
+    return replace(surface, values=values.reshape(surface.grid.shape))
 
-    The inflation is measured on the confined Gaussian that has the fixes' mean and covariance,
-    by smoothing it with `excess`, the covariance that the estimate has too much of. That
-    Gaussian is the usual one where the boundary is distant, and flat in a pen that is filled.
+
+def _confined_inflation(
+    canvas: Canvas, confinement: Confinement, track: Track, inflation: float
+) -> Floats:
+    """What is left of the inflation at each of `SHARES`, since a boundary stops part of it.
+
+    It is measured by smoothing the confined Gaussian that has the fixes' mean and covariance.
+    That Gaussian is the usual one where the boundary is distant, and flat in a pen that is filled.
     One that is nearly flat owes its shape to the sample's noise, so the correction fades there.
     """
-    confinement = canvas.confinement
-    assert confinement is not None
+    points, weights = np.column_stack([track.x, track.y]), shares(track)
     model, divergence = _confined_gaussian(confinement, points, weights)
+    spread = np.cov(points.T, aweights=weights, bias=True)
+    excess = (inflation - 1) * (spread + np.eye(2) * np.trace(spread) * 1e-3)
     smoothed = confinement.smooth(model * confinement.shore.room, GAUSSIAN, excess)
-    shares = np.linspace(0.02, 0.995, 80)
     before, after = (
-        np.interp(shares, *_profile(canvas.surface(values))[1:]) for values in (model, smoothed)
+        np.interp(SHARES, *_profile(canvas.surface(values))[1:]) for values in (model, smoothed)
     )
-    return _rescaled(surface, shares, 1 + (after / before - 1) * min(divergence / NOT_FLAT, 1) ** 2)
+    return np.asarray(1 + (after / before - 1) * min(divergence / NOT_FLAT, 1) ** 2)
 
 
 def _profile(surface: Surface) -> tuple[np.ndarray, Floats, Floats]:
@@ -50,16 +66,6 @@ def _profile(surface: Surface) -> tuple[np.ndarray, Floats, Floats]:
     cells, room = surface.ranked()
     mass = surface.cumulative(surface.values.ravel()[cells], room)
     return cells, np.append(0, mass), np.append(0, room.cumsum())
-
-
-def _rescaled(surface: Surface, shares: Floats, inflation: Floats) -> Surface:
-    cells, mass, ground = _profile(surface)
-    corrected = np.maximum.accumulate(ground / np.interp(mass, shares, inflation))
-    density = np.diff(np.interp(ground, corrected, mass)) / np.diff(ground)
-    values = np.zeros(surface.grid.size)
-    values[cells] = np.sort(density)[::-1]
-    values *= surface.mass / (values.sum() * surface.grid.cell_area)
-    return replace(surface, values=values.reshape(surface.grid.shape))
 
 
 def _confined_gaussian(

@@ -74,7 +74,7 @@ _ALL = (
         lambda tail: math.sqrt(1 - tail ** (1 / 2)),
         variance=1 / 6,
         factor=_factor(4 / (3 * math.pi), 1 / 6),
-        cell=1 / 12,
+        cell=1 / 15,
     ),
     Kernel(
         "biweight",

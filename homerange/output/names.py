@@ -15,7 +15,7 @@ class Names:
 
     >>> names = Names()
     >>> [names[id] for id in ("Ricky T", "ricky t", "../x")]
-    ['Ricky T', 'ricky t-9c0b3bb5', '___x-d6b96a97']
+    ['Ricky T', 'ricky t-8da3f6e1', '___x-d6b96a97']
     """
 
     def __init__(self) -> None:

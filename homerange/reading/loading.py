@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from homerange.errors import InputError
+from homerange.errors import InputError, MissingColumn
 from homerange.reading import files
 from homerange.reading.delimited import read_delimited
 from homerange.reading.frames import as_frame, frame_table
@@ -99,7 +99,7 @@ def _choose(tables: list[Table], request: Request) -> list[Table]:
     if not fit:
         missing = [role for role in vocabulary.needs if role not in nearest.roles]
         fix = " and ".join(f"--{role}" for role in missing)
-        raise InputError(
+        raise MissingColumn(
             f"No column for {' and '.join(missing)} was found among {listed(nearest.header)}. "
             + (f"Name them with {fix}." if set(missing) <= {"x", "y"} else "Add or rename one.")
         )

@@ -10,7 +10,7 @@ import shapely
 from pyproj import CRS
 
 from homerange.arrays import Floats
-from homerange.errors import InputError
+from homerange.errors import InputError, MissingColumn
 from homerange.projection import DEGREES, equal_area, transform
 from homerange.reading import Vocabulary, load_table, read_polygons
 from homerange.reading.files import blamed_on
@@ -87,11 +87,11 @@ def _degrees(source: Any, crs: Any) -> tuple[Floats, Floats]:
     if not isinstance(source, shapely.Geometry):
         try:
             table = load_table(source, _CORNERS)
+        except MissingColumn:  # whose own message names --x and --y, which are for the fixes
+            advice = "The corners need two columns. Call them longitude and latitude."
+            return _outline(source, InputError(advice))
         except InputError as error:
-            # --x and --y name the fixes' columns, not these.
-            cause = str(error).partition(" Name them")
-            fix = " Call them longitude and latitude." if cause[1] else ""
-            return _outline(source, InputError(cause[0] + fix))
+            return _outline(source, error)
         with blamed_on(table.file):
             found = read_positions(table, crs=crs)
         return transform(found.x, found.y, found.crs, DEGREES)

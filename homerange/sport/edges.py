@@ -10,7 +10,7 @@ from homerange.projection import on_map
 from homerange.sport.coordinates import TOLERANCE
 from homerange.sport.match import Match
 from homerange.sport.stints import Stint
-from homerange.study.job import _brought_inside
+from homerange.study.strays import brought_inside
 from homerange.track import Track
 
 FEWEST_STAND_INS = 50
@@ -41,7 +41,7 @@ def on_the_pitch(match: Match) -> tuple[Match, Ints]:
         near = np.hypot(inside[0] - x[strays], inside[1] - y[strays]) <= TOLERANCE
         landed = Track(*inside).take(near)
     else:
-        landed, _, far = _brought_inside(Track(x[strays], y[strays]), match.pitch.region, TOLERANCE)
+        landed, _, far = brought_inside(Track(x[strays], y[strays]), match.pitch.region, TOLERANCE)
         near = np.ones(len(strays), dtype=bool)
         near[far] = False
     if on_map(match.crs) and np.count_nonzero(~near) == np.count_nonzero(fixes.usable):

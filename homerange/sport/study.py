@@ -45,8 +45,8 @@ class BinnedJob(Job):
     points: Track
     bandwidth: Floats
 
-    def _attempt(self) -> HomeRange:
-        result = super()._attempt()
+    def attempt(self) -> HomeRange:
+        result = super().attempt()
         bandwidth = self.bandwidth if result.has_area else None
         return replace(result, n=self.n, track=self.points, bandwidth=bandwidth, moved=0)
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from homerange.arrays import Floats, Mask
-from homerange.errors import InputError
+from homerange.errors import InputError, MissingColumn
 from homerange.fixes import Fixes
 from homerange.options.sport import Playing
 from homerange.projection import on_map, transform
@@ -37,8 +37,8 @@ def read_tables(source: Any, options: Playing, pitch: Pitch, keep: Collection[st
         words = words.naming(number=())
     try:
         tables = load_tables(source, words, keep=keep, layer=options.layer)
-    except InputError as error:
-        if "No column for" not in str(error) or not (tables := load_wide(source, words, options)):
+    except MissingColumn:
+        if not (tables := load_wide(source, words, options)):
             raise
     matches = []
     for table in tables:

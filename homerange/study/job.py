@@ -10,16 +10,15 @@ import numpy as np
 import shapely
 from pyproj import CRS
 
-from homerange.arrays import Ints
 from homerange.errors import InputError, LimitError, NoEstimate
 from homerange.estimators import ESTIMATORS
 from homerange.options.estimating import Estimating
-from homerange.projection import transform
+from homerange.projection import EARTH_RADIUS, on_map, transform
 from homerange.results import HomeRange
+from homerange.study.strays import brought_inside
 from homerange.track import Place, Track
 
 FEWEST_FIXES = 5
-SMALLEST_TOLERANCE = 30.0
 
 log = logging.getLogger("homerange")
 
@@ -39,13 +38,13 @@ class Job:
 
     def run(self, finish: Callable[[HomeRange], HomeRange] | None = None) -> HomeRange:
         """Never raises for the group's own sake: what went wrong is in the status."""
-        result = self._attempt()
+        result = self.attempt()
         return result if finish is None else finish(result)
 
-    def _attempt(self) -> HomeRange:
+    def attempt(self) -> HomeRange:
         plane, region = self.place.crs or self.crs, self.place.region
         x, y = transform(self.track.x, self.track.y, self.crs, plane)
-        track, moved, outside = _brought_inside(
+        track, moved, outside = brought_inside(
             replace(self.track, x=x, y=y), region, self.tolerance
         )
         blank = HomeRange(
@@ -81,14 +80,14 @@ class Job:
         _require_spread(track, on_pitch=self.place.walled)
         estimate = ESTIMATORS[self.options.method](track, self.options, self.place)
         result = replace(blank, **vars(estimate))
-        # A heat map is often wanted without its isopleths, so those wait until asked for.
-        if (
-            not self.place.walled
-            and result.shapes(self.options.levels)[self.options.levels[-1]].is_empty
-        ):
-            raise NoEstimate(
-                "no_area", "The hulls have no area: their fixes lie on one line or at one spot."
-            )
+        if self.place.walled:  # a heat map is often wanted without isopleths, so those can wait
+            return result
+        widest = result.shapes(self.options.levels)[self.options.levels[-1]]
+        if widest.is_empty:
+            raise NoEstimate("no_area", "The hulls have no area: their fixes lie on one line.")
+        west, south, east, north = widest.bounds
+        if math.hypot(east - west, north - south) > math.pi * EARTH_RADIUS and on_map(result.crs):
+            raise NoEstimate("too_large", "The range would reach round the Earth. Check the fixes.")
         return result
 
     def _sized_by_user(self) -> bool:
@@ -110,31 +109,3 @@ def _require_spread(track: Track, *, on_pitch: bool) -> None:
         raise NoEstimate("off_the_map", "Some fixes have no place in the working CRS.")
     if spread < 1e-6:
         raise NoEstimate("one_position", "Every fix is at one spot.")
-
-
-def _brought_inside(
-    track: Track, region: shapely.MultiPolygon | None, tolerance: float | None
-) -> tuple[Track, int, Ints]:
-    """Move near misses into the region and drop the rest: the track, a count, and those dropped."""
-    if region is None:
-        return track, 0, np.zeros(0, dtype=int)
-    shapely.prepare(region)
-    inside = shapely.intersects_xy(region, track.x, track.y)
-    strays = np.flatnonzero(~inside)
-    if not len(strays) or region.is_empty:
-        return track.take(inside), 0, strays
-    allowed = np.full(len(strays), tolerance or SMALLEST_TOLERANCE)
-    if tolerance is None:
-        radius = math.hypot(track.x[inside].std(), track.y[inside].std()) if inside.any() else 0
-        errors = 0 if track.error is None else track.error[strays]
-        allowed = np.maximum(allowed, np.maximum(radius / 10, 3 * errors))
-    lines = shapely.shortest_line(region, shapely.points(track.x[strays], track.y[strays]))
-    edge, stray = shapely.get_coordinates(lines).reshape(-1, 2, 2).transpose(1, 0, 2)
-    gap = np.hypot(*(edge - stray).T)
-    near = gap <= allowed
-    # A millimetre further, so that each is on one definite side of the edge.
-    landed = edge + (edge - stray) * (1e-3 / np.maximum(gap, 1e-9))[:, None]
-    x, y = track.x.copy(), track.y.copy()
-    x[strays], y[strays] = landed.T
-    inside[strays[near]] = True
-    return replace(track, x=x, y=y).take(inside), int(near.sum()), strays[~near]

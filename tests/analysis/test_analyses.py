@@ -168,10 +168,16 @@ def test_schoeners_ratio(tau, ratio):
 
 
 def test_the_comparison_holds_out_the_second_half():
-    xy = np.vstack([cloud(100), cloud(75, 1, 100), cloud(25, 2) + 50_000])
+    xy = np.vstack(
+        [
+            cloud(100),
+            np.tile(cloud(100)[np.hypot(*cloud(100).T).argmin()], (75, 1)),
+            cloud(25, 2) + 50_000,
+        ]
+    )
     table = hr.compare(hr.estimate(points(xy, seconds=np.arange(200) * 3600), levels=[95]))
     assert table["method"].tolist() == ["auto", "href", "mcp", "locoh", "bridge"]
-    assert table["held"].tolist() == pytest.approx([0.75] * 5, abs=0.02)
+    assert table["held"].tolist() == [0.75] * 5
     assert table["area_m2"][2] == hr.estimate(points(xy[:100]), method="mcp")["a"].area()
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import homerange as hr
 from benchmarks.calibration import coverage
-from tests.samples import KERNELS, cloud, points
+from tests.samples import KERNELS, ORIGIN, centres, cloud, points
 
 HOUR = 3600
 
@@ -94,10 +94,12 @@ def test_weights_undo_an_uneven_schedule():
     frame = hr.simulate(times=times, tau_position="24h", animals=12, seed=5)
 
     def misses(weights):
-        areas = hr.estimate(frame, weights=weights).summary([95])["area_m2"]
-        return np.abs(np.log(areas / frame.attrs["true_area_m2"][95])).mean()
+        """How far the surfaces' centres of mass are from the true centre."""
+        surfaces = [each.surface for each in hr.estimate(frame, weights=weights).values()]
+        found = [np.average(centres(s), axis=0, weights=s.values.ravel()) for s in surfaces]
+        return np.linalg.norm(found - ORIGIN, axis=1).mean()
 
-    assert misses("auto") < 0.8 * misses("equal")
+    assert misses("auto") < 0.5 * misses("equal")
 
 
 @pytest.mark.parametrize("taus", [{}, {"tau_position": "10h", "tau_velocity": "1h"}], ids=str)

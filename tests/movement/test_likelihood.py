@@ -33,9 +33,8 @@ def check(sums, covariance):
     assert sums.log_determinant == pytest.approx(np.linalg.slogdet(covariance)[1], abs=1e-6)
     assert sums.information == pytest.approx(inverse.sum(), rel=1e-7)
     np.testing.assert_allclose(sums.mean + POINTS.mean(axis=0), mean, atol=1e-7)
-    np.testing.assert_allclose(
-        sums.scatter, (POINTS - mean).T @ inverse @ (POINTS - mean), rtol=1e-6
-    )
+    scatter = (POINTS - mean).T @ inverse @ (POINTS - mean)
+    assert np.linalg.norm(sums.scatter - scatter) < 1e-7 * np.linalg.norm(scatter)
 
 
 @pytest.mark.parametrize("taus", MODELS, ids=str)

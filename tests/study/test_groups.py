@@ -29,7 +29,8 @@ def test_calendar_groups():
     assert counts(daily(70), by="month") == {"a_2024-01": 31, "a_2024-02": 29, "a_2024-03": 10}
     assert counts(daily(400), by="calendar_month")["a_01"] == 62
     assert counts(daily(10), by="week") == {"a_2024-W01": 7, "a_2024-W02": 3}
-    assert counts(daily(10), by="year", timezone="America/Denver") == {"a_2023": 1, "a_2024": 9}
+    utc = daily(10).assign(time=lambda frame: frame["time"].dt.tz_localize("UTC"))
+    assert counts(utc, by="year", timezone="America/Denver") == {"a_2023": 1, "a_2024": 9}
 
 
 def test_a_season_across_new_year_stays_whole():

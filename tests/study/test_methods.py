@@ -82,7 +82,7 @@ def test_the_motion_variance_is_recovered():
 
 def test_long_gaps_are_not_bridged_by_default():
     xy, seconds = walk(100, 1)
-    xy[50:], seconds[50:] = xy[50:] + (5000, 0), seconds[50:] + 500 * HOUR
+    xy[50:], seconds[50:] = xy[50:] + np.array([5000, 0]), seconds[50:] + 500 * HOUR
     frame, between = points(xy, seconds=seconds), shapely.Point(xy[49:51].mean(axis=0) + ORIGIN)
     shapes = [
         hr.estimate(frame, method="bridge", max_gap=gap)["a"].shapes([95])[95]

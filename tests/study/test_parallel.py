@@ -1,7 +1,6 @@
 import multiprocessing
 import subprocess
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -87,11 +86,8 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_dies(
     local.save(tmp_path / "here", pictures=False)
     for name in ("summary.csv", "excluded.csv", "isopleths.shp", "rasters/simulated_07.tif"):
         assert (tmp_path / "far" / name).read_bytes() == (tmp_path / "here" / name).read_bytes()
-    with ThreadPoolExecutor(1) as background:
-        pending = background.submit(hr.estimate, archive, scheduler=address)
-        while sum(len(tasks) > 2 for tasks in client.processing().values()) < 2:
-            assert not pending.done()
-            time.sleep(0.005)
-        workers[0].kill()
-        assert not pending.done()
-        assert_same(pending.result(timeout=120), local)
+    # One worker's process now ends, with no goodbye, as it starts on an animal.
+    fatal = "import os, homerange.study.job as j; j.Job.attempt = lambda _, end=os._exit: end(9)"
+    client.run(exec, fatal, {}, workers=list(client.nthreads())[:1])
+    assert_same(hr.estimate(archive, scheduler=address), local)
+    assert {worker.poll() for worker in workers} == {None, 9}
