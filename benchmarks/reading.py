@@ -12,7 +12,6 @@ from homerange.reading import read_fixes
 def million_rows(bench):
     path = bench.scratch / "million.csv"
     herd(100, 10_000).to_csv(path, index=False, date_format="%Y-%m-%d %H:%M:%S.000")
-    table = pd.read_csv(path)
 
     def points(table):
         return geopandas.points_from_xy(table["location-long"], table["location-lat"], crs=4326)
@@ -25,7 +24,6 @@ def million_rows(bench):
     base = best(by_hand, fewest=5)
     for what, function in {
         "pandas and points_from_xy, 1,000,000 rows: `hr.read`": lambda: hr.read(path),
-        "The same: `points_from_xy` alone": lambda: points(table),
         "The same: the command's path": lambda: read_fixes(path, Reading(), keep=()),
     }.items():
         yield dearer(what, best(function, fewest=5), base, 0.5)

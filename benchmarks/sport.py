@@ -11,6 +11,7 @@ import homerange as hr
 from benchmarks.timing import best, dearer, faster, span
 
 FRAMES = 135_000
+ORIGIN = np.array([500_000, 5_300_000])
 
 
 def match(players):
@@ -18,7 +19,7 @@ def match(players):
     moves = hr.simulate(
         FRAMES, interval=0.04, tau_position=60, tau_velocity=3, sigma=1, animals=players, seed=0
     )
-    moves = moves.get_coordinates().to_numpy().reshape(players, FRAMES, 2) - (500_000, 5_300_000)
+    moves = moves.get_coordinates().to_numpy().reshape(players, FRAMES, 2) - ORIGIN
     shirt, away = np.arange(players) % 11, np.arange(players) // 11
     homes = np.column_stack(
         [np.where(shirt, 25 + 5 * shirt, 6), np.where(shirt, 14 + shirt * 17 % 40, 34)]
@@ -73,7 +74,7 @@ def whole_match(bench):
 def shoreline(bench):
     angles = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
     radius = 2200 + 500 * np.sin(3 * angles) + 250 * np.sin(17 * angles) + 40 * np.sin(211 * angles)
-    lake = shapely.Polygon((radius * [np.cos(angles), np.sin(angles)]).T + (500_000, 5_300_000))
+    lake = shapely.Polygon((radius * [np.cos(angles), np.sin(angles)]).T + ORIGIN)
     fixes = hr.simulate(24_000, tau_position="2d", tau_velocity="1h", seed=0)
     fixes = fixes[fixes.within(lake)][:20_000]
     for rule in ("auto", "href"):

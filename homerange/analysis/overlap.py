@@ -7,24 +7,25 @@ products. A pair that shares no tile is never looked at.
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 import pandas as pd
 import shapely
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from homerange.analysis.combining import circle_around, moved, resampled
 from homerange.arrays import Floats, Ints
 from homerange.errors import LimitError
-from homerange.grid import Grid
+from homerange.grid import Grid, common
 from homerange.results import HomeRange
-from homerange.shapes import coverage, polygonal
+from homerange.shapes import clipped, coverage, polygonal
 
 INDICES = ("hr", "phr", "vi", "ba", "udoi", "hd")
 MAX_RANGES = 3000
 TILE = 48
+NEGLIGIBLE = 1e-7
+"""The mass in one cell."""
 FEWEST_ACROSS = 48
 
 
@@ -113,29 +114,36 @@ def _hull_sums(ranges: Sequence[HomeRange], level: float) -> Floats:
     return sums
 
 
-@dataclass
 class _Layer:
-    """A range's density and the share of each cell in its isopleth."""
+    """A range's density, and the share of each cell that is in its isopleth."""
 
-    home_range: HomeRange
-    level: float
-    _inside: Floats | None = None
-
-    def __post_init__(self) -> None:
-        assert self.home_range.surface is not None
-        self.density, self.grid = self.home_range.surface.values, self.home_range.surface.grid
+    def __init__(self, home_range: HomeRange, level: float) -> None:
+        assert home_range.surface is not None
+        self.surface, self.shape = home_range.surface, home_range.shapes([level])[level]
+        self.grid, bandwidth = self.surface.grid, home_range.bandwidth
         # Cells as wide as the bandwidth change no index in its second decimal.
-        bandwidth = self.home_range.bandwidth
-        widest = 0 if bandwidth is None else math.sqrt(np.linalg.eigvalsh(bandwidth)[0]) / 1.5
+        widest = 0 if bandwidth is None else math.sqrt(np.linalg.eigvalsh(bandwidth)[0])
         widest = min(widest, self.grid.dx * max(self.grid.shape) / FEWEST_ACROSS)
         self.cell = 2.0 ** math.floor(math.log2(max(widest, self.grid.dx)))
+        self._held: tuple[Grid, Floats] | None = None
 
-    def on(self, tile: Grid) -> tuple[Floats, Floats]:
-        shape = self.home_range.shapes([self.level])[self.level]
-        outline = self.grid.window(shape.bounds)
-        if self._inside is None:
-            self._inside = coverage(shape, outline)
-        return resampled(self.density, self.grid, tile), resampled(self._inside, outline, tile)
+    def paint(self, tile: Grid, out: Floats) -> None:
+        """Write the mass and the share inside for those of the tile's cells that it reaches."""
+        if self._held is None or self._held[0].dx != tile.dx:
+            self._held = None
+            window = tile.window(self.grid.bounds)
+            if window.size > max(4 * self.grid.size, 100_000):
+                out[:] = self._on(tile)
+                return
+            self._held = window, self._on(window)
+        window, values = self._held
+        out[:, *tile.shared(window)] = values[:, *window.shared(tile)]
+
+    def _on(self, grid: Grid) -> Floats:
+        mass = resampled(self.surface.values, self.grid, grid) * grid.cell_area
+        whole = common(grid.bounds, self.shape.bounds) == self.shape.bounds
+        inside = coverage(self.shape if whole else clipped(self.shape, grid), grid)
+        return np.array([mass, inside], dtype=np.float32)
 
 
 def _surface_sums(ranges: Sequence[HomeRange], level: float) -> Floats:
@@ -148,15 +156,19 @@ def _surface_sums(ranges: Sequence[HomeRange], level: float) -> Floats:
     for cell in np.unique(cells):
         tiles = _tiles([layer.grid for layer in layers if layer.cell == cell], cell)
         for tile in tiles:
-            members = np.sort(boxes.query(shapely.box(*tile.bounds)))
-            members = members[cells[members] >= cell]
+            near = np.sort(boxes.query(shapely.box(*tile.bounds)))
+            fine, coarse = near[cells[near] == cell], near[cells[near] > cell]
+            members = np.append(fine, coarse)
             if len(members) > 1:
-                density, inside = np.array([layers[i].on(tile) for i in members]).swapaxes(0, 1)
-                fine = cells[members] == cell
-                found = _tile_sums(*(part.reshape(len(members), -1) for part in (density, inside)))
-                sums[:, members[:, None], members] += found * (
-                    tile.cell_area * (fine[:, None] | fine)
-                )
+                both = np.zeros((2, len(members), *tile.shape), dtype=np.float32)
+                for place, index in enumerate(members):
+                    layers[index].paint(tile, both[:, place])
+                mass, inside = both.reshape(2, len(members), -1)
+                shared, held, holds, least, roots, products = _tile_sums(mass, inside, len(fine))
+                found = np.array([shared * cell**2, held, least, roots, products / cell**2])
+                sums[:, fine[:, None], members] += found
+                found[1] = holds
+                sums[:, coarse[:, None], fine] += found[:, :, len(fine) :].swapaxes(1, 2)
     return sums
 
 
@@ -169,22 +181,32 @@ def _tiles(grids: Sequence[Grid], cell: float) -> list[Grid]:
     return [Grid(i * side, (j + 1) * side, cell, cell, TILE, TILE) for i, j in sorted(places)]
 
 
-def _tile_sums(density: Floats, inside: Floats) -> Floats:
-    wanted = np.count_nonzero(density, axis=0) > 1
-    density, inside = density.compress(wanted, axis=1), inside.compress(wanted, axis=1)
-    roots = np.sqrt(density)
-    shared = _summed_minima(inside.compress(np.count_nonzero(inside, axis=0) > 1, axis=1))
-    return np.array(
-        [shared, inside @ density.T, _summed_minima(density), roots @ roots.T, density @ density.T]
-    )
+def _tile_sums(mass: Floats, inside: Floats, first: int) -> list[Floats]:
+    """For each of the `first` rows with every row, the sums over one tile's cells."""
+    wanted = np.count_nonzero(mass > NEGLIGIBLE, axis=0) > 1
+    mass, inside = (part.compress(wanted, axis=1) for part in (mass, inside))
+    roots = np.sqrt(mass)
+    # min(a, b) is the share of the levels that both are above, which makes it a product too.
+    levels = np.linspace(0, 1, 9, dtype=np.float32)[1::2, None]
+    above = (inside[:, None, inside[:first].any(axis=0)] > levels).reshape(len(mass), -1)
+    above = above.astype(np.float32)
+    return [
+        above[:first] @ above.T / len(levels),
+        inside[:first] @ mass.T,
+        mass[:first] @ inside.T,
+        _summed_minima(mass, first),
+        roots[:first] @ roots.T,
+        mass[:first] @ mass.T,
+    ]
 
 
-def _summed_minima(rows: Floats) -> Floats:
-    """Σ min(a, b) = (Σa + Σb − Σ|a − b|) / 2 for every pair of rows."""
-    totals = rows.sum(axis=1)
-    live, result = np.flatnonzero(totals), np.zeros((len(rows), len(rows)))
-    if len(live) > 1:
-        both = totals[live, None] + totals[live]
-        least = (both - squareform(pdist(rows[live], "cityblock"))) / 2
-        result[live[:, None], live] = least * (least > 1e-12 * both)
-    return result
+def _summed_minima(mass: Floats, first: int) -> Floats:
+    """Σ min(a, b) = (Σa + Σb − Σ|a − b|) / 2, leaving out the rows that hold next to nothing."""
+    totals, result = mass.sum(axis=1, dtype=float), np.zeros((first, len(mass)))
+    live = np.flatnonzero(totals > 100 * NEGLIGIBLE)
+    own, others = live[live < first], live[live >= first]
+    if len(own):
+        rows = mass[own].astype(float)
+        gaps = [squareform(pdist(rows, "cityblock")), cdist(rows, mass[others], "cityblock")]
+        result[own[:, None], live] = (totals[own, None] + totals[live] - np.hstack(gaps)) / 2
+    return np.maximum(result, 0)

@@ -1,5 +1,6 @@
 """Files to GeoDataFrames."""
 
+import gc
 from typing import Any
 
 import geopandas
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from homerange.arrays import Floats
 from homerange.options.fields import refuse_unknown
 from homerange.options.reading import Reading
 from homerange.reading import read_fixes
@@ -45,12 +47,23 @@ def read(
         while name in columns or name in ("geometry", "location_error"):
             name = f"{name}_file"
         columns[name] = column
-    points = shapely.points(fixes.x, fixes.y)
+    points = _points(fixes.x, fixes.y)
     points[~(np.isfinite(fixes.x) & np.isfinite(fixes.y))] = None
     columns["geometry"] = geopandas.array.GeometryArray(points, fixes.crs)
     frame = geopandas.GeoDataFrame(columns, copy=False)
     frame.attrs["notes"] = fixes.notes
     return frame
+
+
+def _points(x: Floats, y: Floats) -> Any:
+    """With the garbage collector running, most of the time goes on its looking them over."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return shapely.points(x, y)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _text(labels: pd.Categorical) -> Any:

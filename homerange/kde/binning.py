@@ -20,25 +20,29 @@ def bin_points(x: Floats, y: Floats, weights: Floats | None, grid: Grid) -> Floa
     >>> bin_points(np.array([0.75]), np.array([1.5]), None, grid).tolist()
     [[0.75, 0.25], [0.0, 0.0]]
     """
-    counts = np.zeros(grid.size)
-    below = grid.columns
+    # A complex number carries the shares of a cell and its eastern neighbour in one addition.
+    pairs = np.zeros(grid.size, dtype=complex)
+    shares = np.empty((2, min(len(x), BLOCK)), dtype=complex)
     for start in range(0, len(x), BLOCK):
         block = slice(start, start + BLOCK)
         down, across = grid.index(x[block], y[block])
         row, column = np.floor(down), np.floor(across)
         down -= row
         across -= column
-        cell = (row * below + column).astype(np.intp)
+        row *= grid.columns
+        cell = (row + column).astype(np.intp)
         if weights is None:
-            upper = 1 - down
+            up = 1 - down
         else:
             down *= weights[block]
-            upper = weights[block] - down
-        for offset, share in ((0, upper), (below, down)):
-            right = share * across
-            share -= right
-            np.add.at(counts[offset:], cell, share)
-            np.add.at(counts[offset + 1 :], cell, right)
+            up = weights[block] - down
+        for offset, share, both in zip((0, grid.columns), (up, down), shares, strict=True):
+            both = both[: len(cell)]
+            np.multiply(share, across, out=both.imag)
+            np.subtract(share, both.imag, out=both.real)
+            np.add.at(pairs[offset:], cell, both)
+    counts = pairs.real.copy()
+    counts[1:] += pairs.imag[:-1]
     return counts.reshape(grid.shape)
 
 

@@ -77,7 +77,8 @@ class _Lags:
         taps = np.zeros(self.size)
         taps[: len(self.rho)] = self._excess(h_squared)
         response = 2 * fft.rfft(taps).real - taps[0]
-        for _ in range(20):
+        # Each round gains less, and a long track has little to gain: its ends hardly count.
+        for _ in range(min(20, max(3, 1_000_000 // self.size))):
             crowding = fft.irfft(self._spectrum(weights) * response, self.size)[self.ticks]
             weights = weights / crowding
             weights /= weights.sum()

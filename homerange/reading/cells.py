@@ -1,6 +1,7 @@
 """Columns of cells as numbers or text, however they were typed."""
 
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -66,8 +67,13 @@ def filled(cells: pd.Series) -> Mask:
 
 
 def _factorize(cells: pd.Series) -> tuple[Ints, list[str]]:
+    """Codes, -1 for no value, and names. Some names may be unused."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         codes, values = cells.array.codes, cells.array.categories
+    elif (small := _small_numbers(cells)) is not None:
+        codes, values = small, np.arange(int(small.max()) + 1)
+    elif _is_one_text(cells):
+        codes, values = np.zeros(len(cells), np.int8), cells.array[:1]
     else:
         try:
             codes, values = pd.factorize(cells)
@@ -76,17 +82,60 @@ def _factorize(cells: pd.Series) -> tuple[Ints, list[str]]:
     return codes, [cell_text(value) for value in values.tolist()]
 
 
+def _small_numbers(cells: pd.Series) -> Ints | None:
+    """Periods and shirt numbers are their own codes."""
+    if not (isinstance(cells.dtype, np.dtype) and cells.dtype.kind == "i" and len(cells)):
+        return None
+    values = cells.to_numpy()
+    return values.astype(np.int8) if values.view(f"u{values.itemsize}").max() < 100 else None
+
+
+def _is_one_text(cells: pd.Series) -> bool:
+    """One animal's or player's table is common, and comparing its bytes is quicker than hashing."""
+    if getattr(cells.dtype, "storage", None) != "pyarrow" or len(cells) < 10_000:
+        return False
+    values = pa.array(cells)
+    if isinstance(values, pa.ChunkedArray) or values.type != pa.large_string() or values.null_count:
+        return False
+    _, offsets, data = values.buffers()
+    ends = np.frombuffer(offsets, np.int64, len(values) + 1, 8 * values.offset)
+    text, width = np.frombuffer(data or b"", np.uint8)[ends[0] : ends[-1]], ends[1] - ends[0]
+    if not width or len(text) != width * len(values) or (text[width:] != text[:-width]).any():
+        return False
+    return bool((np.diff(ends) == width).all())
+
+
 def labels(cells: pd.Series, *, blank: str | None = None) -> pd.Categorical:
     """Text with sorted categories: `007`, `7` and `NA` differ. Empty cells get `blank`."""
     codes, raw = _factorize(cells)
     names = [unicodedata.normalize("NFC", name).replace("\0", "").strip() or blank for name in raw]
     names.append(blank)
     used = np.zeros(len(names), dtype=bool)
-    used[codes] = True
+    used[codes[::101]] = True
+    used[-1] = len(codes) and codes.min() < 0
+    if not used[:-1].all():
+        used[np.append(codes[:1], codes[1:][codes[1:] != codes[:-1]])] = True
     present = {name for name, seen in zip(names, used, strict=True) if seen and name is not None}
     position: dict[str | None, int] = {name: code for code, name in enumerate(sorted(present))}
     recoded = np.array([position.get(name, -1) for name in names], np.min_scalar_type(-len(names)))
-    return pd.Categorical.from_codes(recoded[codes], list(position), validate=False)
+    shifts = set((np.append(np.arange(len(raw)), -1) - recoded)[used].tolist())
+    if len(shifts) == 1 and not used[-1]:
+        codes = codes - shifts.pop()
+    elif shifts != {0}:
+        codes = recoded.take(codes)
+    return pd.Categorical.from_codes(codes, dtype=categories(*position), validate=False)
+
+
+@lru_cache(maxsize=16)
+def categories(*names: str) -> pd.CategoricalDtype:
+    """Kept, because making one costs as much as screening thousands of fixes."""
+    return pd.CategoricalDtype(pd.Index(names, dtype=object))
+
+
+def uniform(length: int, label: str | None = None) -> pd.Categorical:
+    """One label for every row, or null for every row."""
+    code, kind = (-1, categories()) if label is None else (0, categories(label))
+    return pd.Categorical.from_codes(np.full(length, code, np.int8), dtype=kind, validate=False)
 
 
 def decimal_mark(values: pa.Array) -> str | None:

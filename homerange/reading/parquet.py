@@ -13,9 +13,13 @@ from pyproj import CRS
 
 from homerange.arrays import Floats
 from homerange.projection import DEGREES, parse_crs
+from homerange.reading.cells import uniform
 from homerange.reading.files import partitions
 from homerange.reading.frames import point_coordinates
 from homerange.reading.table import Request, Table
+from homerange.threads import threaded
+
+_TEXT = (pa.string(), pa.large_string())
 
 
 def read_parquet(path: Path, request: Request) -> Iterator[Table]:
@@ -30,13 +34,20 @@ def read_parquet(path: Path, request: Request) -> Iterator[Table]:
         header = [*stored, *folders]
         wanted = request.columns(header)
         loaded = [name for name in [*wanted, geometry] if name and name not in folders]
+        # Labels are stored as codes, and spelling each row's out takes longer than all the rest.
+        roles = request.vocabulary.match(stored)
+        measures = (*request.vocabulary.numeric, *request.vocabulary.temporal)
+        labels = [name for role in roles.keys() - measures for name in roles[role]]
+        text = [name for name in labels if file.schema_arrow.field(name).type in _TEXT]
+        file = ParquetFile(stream, metadata=file.metadata, read_dictionary=text)
         table, length = file.read(loaded), file.metadata.num_rows
-    columns = {
-        name: pd.Series(pd.Categorical.from_codes(np.zeros(length, np.int8), [folders[name]]))
-        if name in folders
-        else table[name].to_pandas(date_as_object=False)
-        for name in wanted
-    }
+
+    def column(name: str) -> pd.Series:
+        if name in folders:
+            return pd.Series(uniform(length, folders[name]))
+        return table[name].to_pandas(date_as_object=False)
+
+    columns = dict(zip(wanted, threaded(column, wanted, length), strict=True))
     yield Table(
         header=header,
         cells=columns,

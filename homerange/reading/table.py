@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 from pyproj import CRS
 
@@ -86,4 +87,6 @@ class Table:
             else cells.natural(self.cells[name], decimal=self.decimal)
             for shown, name in names.items()
         }
-        return pd.DataFrame(columns or None, index=pd.RangeIndex(len(self)), copy=False)
+        if not columns:
+            return pd.DataFrame(np.empty((len(self), 0)))
+        return pd.DataFrame(columns, index=pd.RangeIndex(len(self)), copy=False)

@@ -22,7 +22,6 @@ from homerange.reading.times import FoundTimes, read_times
 from homerange.reading.vocabulary import TIME_ROLES, TRACKING, VAGUE_IDS
 
 NO_ID = ""
-_NO_REASONS = pd.CategoricalDtype(pd.Index([], dtype=str))
 
 
 def read_source(source: Any, options: Reading, *, keep: Collection[str] | None = None) -> Fixes:
@@ -64,8 +63,8 @@ def _to_fixes(table: Table, options: Reading, keep: Collection[str] | None) -> F
         id=ids,
         time=times.values if times else None,
         error=error,
-        excluded=_earlier_reasons(table) if screened else _uniform(len(table), None),
-        file=_uniform(len(table), table.file),
+        excluded=_earlier_reasons(table) if screened else cells.uniform(len(table)),
+        file=cells.uniform(len(table), table.file),
         row=table.rows,
         columns=table.others(keep, taken=taken + ours),
         notes=_notes(positions, times, id_column, error_columns),
@@ -88,12 +87,6 @@ def _exact_names_first(table: Table, options: Reading) -> Table:
     return replace(table, roles=roles)
 
 
-def _uniform(length: int, label: str | None) -> pd.Categorical:
-    dtype = _NO_REASONS if label is None else pd.CategoricalDtype([label])
-    codes = np.full(length, -1 if label is None else 0, dtype=np.int8)
-    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
-
-
 def _earlier_reasons(table: Table) -> pd.Categorical:
     column = table.cells["excluded"]
     if column.dtype.kind in "biu":
@@ -108,7 +101,7 @@ def _ids(table: Table, *, trusted: bool) -> tuple[pd.Categorical, list[str]]:
         ids = cells.labels(table.cells[name], blank=NO_ID)
         if trusted or _names_animals(ids, name, table):
             return ids, [name]
-    return _uniform(len(table), table.stem or "animal"), []
+    return cells.uniform(len(table), table.stem or "animal"), []
 
 
 def _names_animals(ids: pd.Categorical, name: str, table: Table) -> bool:

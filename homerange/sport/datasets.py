@@ -13,10 +13,11 @@ from homerange.arrays import Ints, Mask
 from homerange.errors import InputError
 from homerange.fixes import Fixes
 from homerange.reading import NO_ID, cells
+from homerange.reading.cells import uniform
 from homerange.reading.names import require_column
 from homerange.sport.clock import Clock
 from homerange.sport.coordinates import SYSTEMS, System, to_metres
-from homerange.sport.match import Match, screened, uniform
+from homerange.sport.match import Match, screened
 from homerange.sport.pitch import Pitch
 
 # kloppy puts these where the ball was, or nowhere, and gives them a player all the same.

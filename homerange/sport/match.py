@@ -66,13 +66,6 @@ def key(word: str) -> str:
     return spellings(word)[0] or word
 
 
-def uniform(length: int, label: str | None = None) -> pd.Categorical:
-    """One label for every row, or null for every row."""
-    codes = np.full(length, -1 if label is None else 0, dtype=np.int8)
-    categories = pd.Index([] if label is None else [label], dtype=object)
-    return pd.Categorical.from_codes(codes, categories, validate=False)
-
-
 def screened(match: Match, system: System) -> Match:
     """Exclude the rows that are no player's position."""
     x, y = match.fixes.x, match.fixes.y

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ from homerange.sport.stints import (
     Stint,
     durations,
     find_stints,
-    run_of,
+    gathered,
     timed,
     with_time_seen,
 )
@@ -35,6 +36,7 @@ from homerange.sport.tables import read_tables
 from homerange.sport.tally import Tally
 from homerange.study.animals import weighted
 from homerange.study.grouping import Group, check_count, subdivided, text_labels
+from homerange.threads import threaded
 from homerange.track import Track
 
 Labels = tuple[tuple[str, str], ...]
@@ -84,14 +86,19 @@ def _reduce(match: Match, plan: Plan) -> Reduction:
         match = without_stand_ins(match, stints)
     match, moved = on_the_pitch(match)
     if tracking and match.clock is not None:
-        stints = [with_time_seen(stint, match.clock.ticks, _usable(match)) for stint in stints]
+        stints = with_time_seen(stints, match.clock.ticks, _usable(match))
     way = directed(match, stints, plan.attacking, tracking=tracking)
     match, stints = _chosen(way.match, way.stints, plan)
     fixes, weights = weighted(match.fixes, plan.weight_column)
     match, maps = _maps(replace(match, fixes=fixes), stints, plan)
     grid = plan.grid(match.pitch)
+    row_sets = [rows for parts in maps.values() for _, rows in parts]
+    ends = np.cumsum([sum(len(rows) for _, rows in parts) for parts in maps.values()], dtype=int)
+    axes = threaded(partial(gathered, row_sets=row_sets), (fixes.x, fixes.y), len(fixes))
+    pieces = zip(maps.values(), *(np.split(axis, ends) for axis in axes), strict=False)
+    tallies = threaded(lambda piece: _tally(match, weights, grid, *piece), pieces, len(fixes))
     return Reduction(
-        tallies={labels: _tally(match, parts, weights, grid) for labels, parts in maps.items()},
+        tallies=dict(zip(maps, tallies, strict=True)),
         fixes=match.fixes,
         rows_read=len(fixes),
         moved=int(np.count_nonzero(match.fixes.excluded.codes[moved] < 0)),
@@ -147,16 +154,18 @@ def _maps(match: Match, stints: list[Stint], plan: Plan) -> tuple[Match, dict[La
     return match, dict(maps)
 
 
-def _tally(match: Match, parts: list[Part], weights: Floats | None, grid: Grid) -> Tally:
-    fixes, pitch, clock = match.fixes, match.pitch, match.clock
-    x, y = np.empty((2, sum(len(rows) for _, rows in parts)))
+def _tally(
+    match: Match, weights: Floats | None, grid: Grid, parts: list[Part], x: Floats, y: Floats
+) -> Tally:
+    """`x` and `y` hold the parts' points end to end, and are turned in place."""
+    pitch, clock = match.pitch, match.clock
     spells: list[Any] = []
     start = 0
     for stint, rows in parts:
         place, start = slice(start, start + len(rows)), start + len(rows)
-        for source, size, target in ((fixes.x, pitch.length, x), (fixes.y, pitch.width, y)):
-            values = source[run_of(rows)]
-            target[place] = size - values if stint.turned else values
+        if stint.turned:
+            np.subtract(pitch.length, x[place], out=x[place])
+            np.subtract(pitch.width, y[place], out=y[place])
         uneven = clock is not None and stint.interval > 0 and not stint.even
         spells.append(durations(stint, clock.ticks, rows) if clock and uneven else stint.interval)
     own, unit = _weights(parts, spells, weights)

@@ -3,10 +3,12 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from homerange.arrays import Floats, Ints, Mask
 from homerange.reading import NO_ID
@@ -19,6 +21,7 @@ LONGEST_STEP = 10.0
 STEPS = 256
 """How many steps tell a stint's rate."""
 FEWEST_FRAMES = 10
+STRETCH = 1 << 15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,21 +69,20 @@ def _runs(columns: list[pd.Categorical], length: int) -> list[Ints]:
             joint, kinds = pd.factorize(joint)
             size = len(kinds)
         size *= count
-        # NumPy sorts 16-bit numbers by radix, in linear time.
         kind = np.int16 if size < 2**15 else np.int64
         codes = column.codes
         joint = codes if joint is None else joint.astype(kind, copy=False) * count + codes
     if joint is None:
-        return [np.arange(length)]
-    edges = np.flatnonzero(joint[1:] != joint[:-1]) + 1
-    if len(edges) < size and len(np.unique(joint[np.append(edges, 0)])) > len(edges):
-        order = np.arange(length)
-    else:
-        order = np.argsort(joint, kind="stable")
-        joint = joint[order]
-        edges = np.flatnonzero(joint[1:] != joint[:-1]) + 1
+        return [np.arange(length, dtype=np.int32)]
+    # Turning a matrix with one entry in each row on its side is a counting sort in one pass.
+    lines = np.arange(length + 1, dtype=np.int32)
+    joint = np.subtract(joint, joint.min(), dtype=np.int32)
+    if joint.max() > length:
+        joint = pd.factorize(joint)[0]
+    matrix = csr_array((np.ones(length, bool), joint, lines)).tocsc()
+    edges = np.unique(matrix.indptr)[1:-1]
     check_count(len(edges) // 10)
-    return list(np.split(order, edges))
+    return list(np.split(matrix.indices, edges))
 
 
 def _namesakes_apart(stints: list[Stint]) -> list[Stint]:
@@ -126,8 +128,13 @@ def _rated(stint: Stint, ticks: Floats) -> Stint:
     return replace(stint, interval=float(usual.mean()), even=len(usual) > 0.7 * len(steps))
 
 
-def with_time_seen(stint: Stint, ticks: Floats, usable: Mask | None) -> Stint:
-    own = ticks[run_of(stint.rows)]
+def with_time_seen(stints: list[Stint], ticks: Floats, usable: Mask | None) -> list[Stint]:
+    in_order = bool((ticks[1:] >= ticks[:-1]).all())
+    return [_with_time_seen(stint, ticks, usable, in_order=in_order) for stint in stints]
+
+
+def _with_time_seen(stint: Stint, ticks: Floats, usable: Mask | None, *, in_order: bool) -> Stint:
+    own = ticks[stint.rows[[0, -1]] if in_order else run_of(stint.rows)]
     span = np.fmax.reduce(own) - np.fmin.reduce(own) + stint.interval
     rows = stint.rows if usable is None else stint.rows[usable[stint.rows]]
     spent = len(rows) * stint.interval if stint.even else durations(stint, ticks, rows).sum()
@@ -140,6 +147,27 @@ def durations(stint: Stint, ticks: Floats, rows: Ints) -> Floats:
     following = np.minimum(np.searchsorted(times, ticks[rows], side="right"), len(times) - 1)
     steps = times[following] - ticks[rows]
     return np.where(steps <= max(LONGEST_STEP, 2 * stint.interval), steps, stint.interval)
+
+
+def gathered(values: Floats, row_sets: list[Ints]) -> Floats:
+    """`values[rows]` for each set of rising rows, end to end.
+
+    Tracking interleaves its players, so each stretch of the table is shared out while it is in
+    the cache, and not fetched again for every player.
+    """
+    if all(isinstance(run_of(rows), slice) for rows in row_sets):
+        return np.concatenate([values[:0], *(values[run_of(rows)] for rows in row_sets)])
+    found = np.empty(sum(map(len, row_sets)))
+    stretches = np.arange(0, len(values) + STRETCH, STRETCH, dtype=np.int32)
+    stretches = stretches if len(row_sets) <= 200 else stretches[[0, -1]]
+    edges = np.array([np.searchsorted(rows, stretches) for rows in row_sets]).T.tolist()
+    for starts, ends in pairwise(edges):
+        at = 0
+        for rows, start, end in zip(row_sets, starts, ends, strict=True):
+            if start < end:
+                values.take(rows[start:end], out=found[at + start : at + end], mode="clip")
+            at += len(rows)
+    return found
 
 
 def run_of(rows: Ints) -> Ints | slice:

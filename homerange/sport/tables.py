@@ -13,13 +13,14 @@ from homerange.fixes import Fixes
 from homerange.options.sport import Playing
 from homerange.projection import on_map, transform
 from homerange.reading import LONGITUDES, NO_ID, Table, cells, load_tables
+from homerange.reading.cells import uniform
 from homerange.reading.files import blamed_on
 from homerange.reading.names import spellings
 from homerange.reading.positions import read_positions
 from homerange.sport import vocabulary
 from homerange.sport.clock import read_clock
 from homerange.sport.coordinates import SYSTEMS, checked_system, to_metres
-from homerange.sport.match import Match, key, screened, uniform
+from homerange.sport.match import Match, key, screened
 from homerange.sport.pitch import Pitch
 from homerange.sport.wide import load_wide
 
