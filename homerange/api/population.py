@@ -79,7 +79,7 @@ def _label(home_range: HomeRange, source: PerAnimal) -> str:
         if source not in home_range.labels:
             raise InputError(f"The ranges have no {source!r}. Estimate with carry=[{source!r}].")
         return home_range.labels[source]
-    for key in (home_range.id, home_range.labels.get("animal")):
+    for key in (home_range.id, home_range.labels.get("animal", "")):
         if key in source:
             return "" if pd.isna(source[key]) else str(source[key])
     raise InputError(f"No value was given for the animal {home_range.id!r}.")

@@ -10,7 +10,6 @@ from scipy.ndimage import uniform_filter1d
 
 from homerange.arrays import Floats, Ints, Mask
 from homerange.errors import NoEstimate
-from homerange.grid import extent
 from homerange.kde.canvas import canvas_for
 from homerange.kde.kernels import GAUSSIAN
 from homerange.movement.instants import merged
@@ -46,8 +45,10 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
     middle = spans * motion[steps] / 4 + errors / 2
     # The grid resolves the middle of all but the narrowest bridges; their ends hold little.
     narrow = np.quantile(middle, 0.2, weights=spans, method="inverted_cdf")
+    x, y = path.points[np.append(steps, steps + 1)].T
     canvas = canvas_for(
-        extent(*path.points[np.append(steps, steps + 1)].T),
+        x,
+        y,
         GAUSSIAN,
         np.eye(2),
         place,

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from homerange.arrays import Floats
-from homerange.grid import extent
 from homerange.kde.canvas import Canvas, canvas_for
 from homerange.kde.correction import deflated
 from homerange.kde.kernels import KERNELS, Kernel
@@ -114,7 +113,8 @@ def _canvas(
     scales: tuple[float, float] = (1, 1),
 ) -> Canvas:
     return canvas_for(
-        extent(track.x, track.y),
+        track.x,
+        track.y,
         kernel,
         bandwidth,
         place,

@@ -94,39 +94,42 @@ class Canvas:
 
 
 def canvas_for(
-    bounds: Bounds,
+    x: Floats,
+    y: Floats,
     kernel: Kernel,
     bandwidth: Floats,
     place: Place,
     *,
-    level: float,
-    cell_size: float | None,
+    level: float = 95,
+    cell_size: float | None = None,
     scales: tuple[float, float] = (1, 1),
 ) -> Canvas:
-    """A canvas that holds the isopleth at `level` of points within `bounds`.
+    """A canvas that holds these points' isopleth at `level`.
 
     `scales` are the least and greatest multiples of `bandwidth` that will be spread on it.
     """
-    widths = np.sqrt(np.diag(bandwidth) * scales[1])
+    if place.walled and place.template is not None:
+        confinement = None if place.region is None else Confinement(place.region, place.template)
+        return Canvas(place.template, replace(place, walled=not confinement), confinement)
+    bounds, widths = extent(x, y), np.sqrt(np.diag(bandwidth) * scales[1])
     needed = grown(bounds, *kernel.margin(level) * widths)
     finest = kernel.cell * math.sqrt(np.linalg.eigvalsh(bandwidth)[0] * scales[0])
     region = place.region
-    if region is not None and not place.walled:
-        region = _within_reach(region, needed)
-    if region is not None and not place.walled:
+    if region is not None:
+        reach = _reach(x, y, bandwidth * scales[1], kernel.margin(level))
+        region = None if region.contains(reach) else polygonal(region.intersection(reach))
+    if region is not None:
         needed = common(needed, region.bounds) or needed
         finest = _finest_within(region, finest, needed)
     if place.template is None:
         cell = cell_size or nesting_cell(needed, finest)
         grid = Grid.aligned(enclosing(needed, grown(bounds, cell, cell)), cell)
-    elif place.walled or _holds(place.template, bounds, kernel.radius(1 - level / 100) * widths):
+    elif _holds(place.template, bounds, kernel.radius(1 - level / 100) * widths):
         grid = place.template
     else:
         grid = place.template.window(enclosing(needed, place.template.bounds))
     grid.checked()
-    if region is None:
-        return Canvas(grid, place)
-    return Canvas(grid, replace(place, walled=False), Confinement(place.region, grid))
+    return Canvas(grid, place, None if region is None else Confinement(region, grid))
 
 
 def nesting_cell(bounds: Bounds, finest: float) -> float:
@@ -145,14 +148,15 @@ def _holds(grid: Grid, bounds: Bounds, margins: Floats) -> bool:
     return common(needed, grid.bounds) == needed
 
 
-def _within_reach(region: shapely.MultiPolygon, needed: Bounds) -> shapely.MultiPolygon | None:
-    """The part of the region that matters, or None if its edge is out of the kernels' reach."""
-    box = shapely.box(*needed)
-    return None if region.contains(box) else polygonal(region.intersection(box))
+def _reach(x: Floats, y: Floats, bandwidth: Floats, margin: float) -> shapely.Polygon:
+    """A rectangle along the bandwidth's axes that holds every kernel: thin for a thin range."""
+    variances, axes = np.linalg.eigh(bandwidth)
+    box = shapely.box(*grown(extent(*axes.T @ [x, y]), *margin * np.sqrt(variances)))
+    return shapely.transform(box, lambda corners: corners @ axes.T)
 
 
 def _finest_within(region: shapely.MultiPolygon, finest: float, needed: Bounds) -> float:
-    """Finer cells for a boundary: enough to tell the two sides of a spit, or to fit a river."""
+    """Finer cells, where those that suit the bandwidth would not fit across a river."""
     river = 2 * region.area / region.length
     box = (needed[2] - needed[0]) * (needed[3] - needed[1])
-    return float(min(finest, max(min(finest / 2, river / 4), 2 * math.sqrt(box / 4e6))))
+    return float(min(finest, max(river / 6, 2 * math.sqrt(box / COMFORTABLE_CELLS))))

@@ -47,7 +47,7 @@ def density(
     shape, shares = kernel_named(kernel), normalised(weights, len(east))
     matrix = choose_bandwidth(Track(east, north, weights=shares), bandwidth, shape)
     if bounds is None:
-        canvas = canvas_for(spread, shape, matrix, Place(), level=95, cell_size=cell_size)
+        canvas = canvas_for(east, north, shape, matrix, Place(), cell_size=cell_size)
     else:
         finest = shape.cell * math.sqrt(np.linalg.eigvalsh(matrix)[0])
         canvas = Canvas(_grid_of(bounds, cell_size, finest).checked(), Place())

@@ -10,7 +10,6 @@ from scipy import ndimage
 
 from homerange.arrays import Floats
 from homerange.errors import InputError, NoEstimate
-from homerange.grid import extent
 from homerange.kde.canvas import canvas_for
 from homerange.kde.kernels import Kernel, bandwidth_matrix
 from homerange.kde.pairs import Pairs
@@ -53,7 +52,10 @@ def covariance(track: Track) -> Floats:
 
 
 def href(track: Track) -> float:
-    count = len(track) if track.weights is None else 1 / (shares(track) ** 2).sum()
+    if track.weights is None:
+        variance = (track.x.var(ddof=1) + track.y.var(ddof=1)) / 2
+        return float(math.sqrt(variance) * len(track) ** (-1 / 6))
+    count = 1 / (shares(track) ** 2).sum()
     return float(math.sqrt(np.trace(covariance(track)) / 2) * count ** (-1 / 6))
 
 
@@ -94,7 +96,7 @@ def adhoc(track: Track, kernel: Kernel) -> float:
 
 def _patches(track: Track, kernel: Kernel, h: float) -> int:
     matrix, weights = bandwidth_matrix(h * kernel.factor), shares(track)
-    canvas = canvas_for(extent(track.x, track.y), kernel, matrix, Place(), level=95, cell_size=None)
+    canvas = canvas_for(track.x, track.y, kernel, matrix, Place())
     surface = canvas.surface(canvas.spread(track.x, track.y, weights, kernel, matrix))
     return int(ndimage.label(surface.volume() <= 95, np.ones((3, 3)))[1])
 

@@ -67,6 +67,7 @@ class Smoothed:
     """Their mean uncertainty: what they lack of the true positions' spread."""
 
 
+@np.errstate(all="ignore")  # a search tries absurd parameters, whose cost is then infinite
 def fit_model(instants: Instants) -> tuple[Model, Smoothed | None]:
     """The best model by AICc, and the true positions' estimate if it has a known location error."""
     data = Likelihood(instants.time, instants.points, instants.variance)

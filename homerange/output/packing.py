@@ -48,8 +48,8 @@ class Packer:
             return packed
         surface = result.surface if self.pictures else None
         if surface is not None:
+            surface = replace(surface, values=surface.extended().astype(np.float32), shore=None)
             surface = surface.coarsened(math.ceil(max(surface.grid.shape) / PICTURE_CELLS))
-            surface = replace(surface, values=surface.values.astype(np.float32), shore=None)
         track = result.track.thinned(PICTURE_FIXES if self.pictures else 1)
         return replace(packed, surface=surface, hulls=None, track=track)
 

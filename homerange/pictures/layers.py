@@ -37,7 +37,7 @@ def draw_density(ax: Axes, surface: Surface, colours: Colormap) -> AxesImage:
     """Shaded by the share of the surface's own peak."""
     west, south, east, north = surface.grid.bounds
     return ax.imshow(
-        surface.values / surface.values.max(),
+        surface.extended() / surface.values.max(),
         extent=(west, east, south, north),
         origin="upper",
         cmap=colours,

@@ -20,6 +20,7 @@ from homerange.reading import cells, grids
 from homerange.reading.grids import Layout, Line
 from homerange.reading.table import Request, Table
 from homerange.reading.vocabulary import words
+from homerange.threads import threaded
 
 SEPARATORS = ",;\t| "
 # Tracking files hold too little prose to choose among more: "Björn" would pass for Chinese.
@@ -153,9 +154,10 @@ def _read_regular(
                 return None
             columns = dict(zip(types, table.columns, strict=True))
             del table  # so that each column's memory goes as soon as it is converted
+            series = threaded(lambda name: _series(columns.pop(name)), types, text.lines)  # noqa: B023
             return Table(
                 header=header,
-                cells={name: _series(columns.pop(name)) for name in types},
+                cells=dict(zip(types, series, strict=True)),
                 rows=np.arange(skip + 1, text.lines + 1, dtype=np.int32),
                 typed=False,
             )

@@ -67,8 +67,8 @@ def read_clock(table: Table) -> Clock | None:
         ticks = np.sum([table.numbers(name) * size for name, size in sizes.items()], axis=0)
         if np.isfinite(ticks).any():
             return Clock(ticks, " + ".join(sizes))
-    if frame and np.isfinite(ticks := table.numbers(frame)).any():
-        return Clock(ticks, frame, frames=True)
+    if frame and np.isfinite(frames := table.numbers(frame)).any():
+        return Clock(frames, frame, frames=True)
     return None
 
 

@@ -60,4 +60,4 @@ def _strays(match: Match) -> Ints:
     if match.pitch.region is not None:
         return np.flatnonzero(match.fixes.usable)
     rows = np.flatnonzero((x < west) | (x > east) | (y < south) | (y > north))
-    return rows[match.fixes.excluded.codes[rows] < 0]
+    return np.asarray(rows[match.fixes.excluded.codes[rows] < 0])

@@ -1,6 +1,7 @@
 """One heat map, or one difference between two, on matplotlib axes."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any, cast
 
 import numpy as np
 import shapely
@@ -18,7 +19,7 @@ from homerange.surface import Surface
 
 MOST_POINTS = 300
 """More would hide the map that they make."""
-DASHES = ("solid", (0, (4, 2.5)), (0, (1, 2)))
+DASHES: tuple[Any, ...] = ("solid", (0, (4, 2.5)), (0, (1, 2)))
 
 
 def heat_scale(ranges: Iterable[HomeRange], pitch: Pitch) -> ScalarMappable:
@@ -64,7 +65,7 @@ def draw_surface(ax: Axes, surface: Surface, pitch: Pitch, scale: ScalarMappable
     image = ax.imshow(
         values,
         cmap=scale.cmap,
-        norm=scale.norm,
+        norm=cast(Normalize, scale.norm),
         origin="lower",
         extent=(x[0], x[-1], y[0], y[-1]),
         interpolation="bilinear",

@@ -94,7 +94,8 @@ def _draw_arrow(ax: Axes, pitch: Pitch, weight: float) -> None:
     upright = pitch.style.vertical
     ax.annotate("", tuple(head), tuple(tail), arrowprops=arrow)
     ax.text(
-        *tail,
+        tail[0],
+        tail[1],
         "Attack ",
         color=colour,
         size=3 + 6 * weight,
