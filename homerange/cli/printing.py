@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import click
-from rich.cells import cell_len
+from wcwidth import wcswidth
 
 from homerange.cli.common import log, printable
 from homerange.results import HomeRange
@@ -33,13 +33,13 @@ def print_table(rows: Sequence[Mapping[str, str]]) -> None:
     """Aligned columns that never wrap, so that a pipe gets whole rows. Empty ones are left out."""
     names = [name for name in (rows[0] if rows else ()) if any(row[name] for row in rows)]
     cells = [names, *([_short(row[name]) for name in names] for row in rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
     lines = []
     for line in cells:
         padded = (
             text + gap if name in LEFT else gap + text
             for name, text, width in zip(names, line, widths, strict=True)
-            for gap in [" " * (width - cell_len(text))]
+            for gap in [" " * (width - wcswidth(text))]
         )
         lines.append("  ".join(padded).rstrip())
     lines[0] = click.style(lines[0], bold=True)

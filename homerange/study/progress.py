@@ -1,28 +1,17 @@
 """A progress bar for runs that turn out to be long."""
 
-import time
+import sys
 from collections.abc import Iterator
 from typing import TypeVar
 
-Item = TypeVar("Item")
+from tqdm import tqdm
 
-PATIENCE = 1.0
+Item = TypeVar("Item")
 
 
 def with_progress(items: Iterator[Item], count: int) -> Iterator[Item]:
-    """Draws on standard error, and only in a terminal or a notebook."""
-    start, done = time.perf_counter(), 0
-    for item in items:
-        yield item
-        done += 1
-        if time.perf_counter() - start > PATIENCE and done < count:
-            break
-    else:
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    hidden = not (console.is_terminal or console.is_jupyter)
-    with Progress(console=console, transient=True, disable=hidden, redirect_stdout=False) as bar:
-        yield from bar.track(items, total=count, completed=done, description="Estimating")
+    """Draws on standard error, after a second, and only in a terminal or a notebook."""
+    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    if count < 2 or not watched:
+        return items
+    return iter(tqdm(items, "Estimating", count, leave=False, delay=1, unit=""))
