@@ -22,7 +22,7 @@ def inputs():
         "1 × 200,000": herd(1, 200_000, seed=4),
         "long and thin": thin,
         "two far clusters": far,
-        "2,000 × 8": herd(2000, 8, seed=5, apart=500),
+        "1,000 × 8": herd(1000, 8, seed=5, apart=500),
     }
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from pyproj import CRS
 
 from homerange.arrays import Floats, Ints, Mask, Times
+from homerange.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,8 @@ class Fixes:
     """Where the user finds the row in its file."""
     columns: pd.DataFrame
     """The input's other columns, by position."""
+    pooled: str | None = None
+    """A column of animals that were tracked at the same time and share an id, if there is one."""
     notes: tuple[str, ...] = field(default=())
     """What the reader took and assumed, in words for the user."""
 
@@ -39,6 +42,15 @@ class Fixes:
     @property
     def usable(self) -> Mask:
         return np.asarray(self.excluded.codes < 0)
+
+    def require_tracks(self, purpose: str) -> None:
+        """Refuse what needs each id's fixes to be one animal's path, if they are not."""
+        if self.pooled:
+            raise InputError(
+                f"{purpose} needs one animal to each id, and these ids pool those of the column "
+                f"{self.pooled!r}. Use `population` to pool their ranges, or a method that takes "
+                "no account of time, such as --bandwidth href or --method mcp."
+            )
 
     def exclude(self, rows: Mask | Ints, reason: str) -> Self:
         """Give `reason` to those of the rows that are still usable."""

@@ -85,7 +85,7 @@ class Grid:
             fits = max(math.sqrt(width * height), (width + height) / 1000) / math.sqrt(MAX_CELLS)
             raise LimitError(
                 f"Cells of {self.dx:.3g} m need a grid of {self.columns:,} × {self.rows:,}, and "
-                f"the limit is {MAX_CELLS:,} cells. Use --cell-size {fits * 1.2:.2g} or more, "
+                f"the limit is {MAX_CELLS:,} cells. Use --cell-size {fits * 2:.2g} or more, "
                 "or a wider bandwidth."
             )
         return self
@@ -144,3 +144,20 @@ class Grid:
     @property
     def transform(self) -> Affine:
         return Affine(self.dx, 0, self.west, 0, -self.dy, self.north)
+
+
+def resampled(values: Floats, source: Grid, target: Grid) -> Floats:
+    """Each target cell's mean of `values`: exact where one grid's cells nest in the other's."""
+    top, left = (source.north - target.north) / source.dy, (target.west - source.west) / source.dx
+    rows, down = _shares(top, target.dy / source.dy, target.rows, source.rows)
+    columns, across = _shares(left, target.dx / source.dx, target.columns, source.columns)
+    return down @ values[rows, columns] @ across.T
+
+
+def _shares(start: float, width: float, count: int, size: int) -> tuple[slice, Floats]:
+    """The source cells that `count` cells of this width lie on, and how much of each on each."""
+    edges = start + width * np.arange(count + 1.0)[:, None]
+    first, last = max(math.floor(edges[0, 0]), 0), min(math.ceil(edges[-1, 0]), size)
+    last = max(first, last)
+    reached = np.minimum(np.maximum(edges - np.arange(first, last), 0), 1)
+    return slice(first, last), (reached[1:] - reached[:-1]) / width

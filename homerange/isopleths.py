@@ -26,7 +26,7 @@ def isopleths(
     surface: Surface, levels: Sequence[float], *, scale: float = 1.0
 ) -> dict[float, MultiPolygon]:
     """Nested polygons by level, in percent. `scale` multiplies every area, for limits."""
-    tracer = _Tracer(surface)
+    tracer = _Tracer(surface.finest)
     shapes, ceiling = {}, math.inf
     for level in sorted(levels):
         shapes[level], ceiling = tracer.outline(scale * tracer.cells_holding(level), ceiling)

@@ -14,6 +14,7 @@ from homerange.errors import InputError
 from homerange.isopleths import isopleths
 from homerange.movement.model import Model
 from homerange.movement.variogram import Variogram, variogram
+from homerange.options.estimating import Estimating
 from homerange.options.fields import Options
 from homerange.surface import Surface
 from homerange.track import Track
@@ -98,6 +99,7 @@ class HomeRange(Estimate):
         if not self.has_area or math.isinf(scale):
             return {}
         if any((level, limit) not in self.known for level in levels):
+            Estimating(method=self.method, levels=tuple(levels))  # refuses what is no level
             if self.hulls is not None:
                 made = self.hulls(levels)
             else:

@@ -10,6 +10,7 @@ from scipy import ndimage
 from shapely import MultiPolygon
 
 from homerange.arrays import Floats, Ints
+from homerange.extras import optional
 from homerange.grid import Grid
 
 
@@ -33,6 +34,12 @@ class Surface:
     grid: Grid
     crs: CRS | None = None
     shore: Shore | None = None
+    detail: "Surface | None" = None
+    """Where the user's cells are too wide for the kernel: the surface that these average."""
+
+    @property
+    def finest(self) -> "Surface":
+        return self.detail or self
 
     @property
     def transform(self) -> Affine:
@@ -89,14 +96,12 @@ class Surface:
         sums = np.add.reduceat(np.add.reduceat(self.values, rows, axis=0), columns, axis=1)
         grid = self.grid
         grid = Grid(grid.west, grid.north, grid.dx * factor, grid.dy * factor, *sums.shape)
-        return replace(self, values=sums / factor**2, grid=grid, shore=None)
+        return replace(self, values=sums / factor**2, grid=grid, shore=None, detail=None)
 
     def to_xarray(self) -> Any:
         """The values as a DataArray with cell centres for coordinates. Needs xarray."""
-        import xarray
-
         wkt = "" if self.crs is None else self.crs.to_wkt()
-        return xarray.DataArray(
+        return optional("xarray").DataArray(
             self.values,
             coords={
                 "y": self.grid.y,

@@ -18,12 +18,18 @@ ROWS = [
 
 
 def imports():
-    found = {}
-    for path in PACKAGE.rglob("*.py"):
-        name = ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__")
-        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-        found[name] = {m.removeprefix("homerange.") for m in modules if m.startswith("homerange.")}
+    """The package's modules that each module imports, wherever in its code."""
+    names = {
+        ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    found = {name: set() for name in names}
+    for name, path in names.items():
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("homerange."):
+                module = node.module.removeprefix("homerange.")
+                inner = [f"{module}.{each.name}" for each in node.names]
+                found[name] |= {each if each in names else module for each in inner}
     return found
 
 
@@ -36,6 +42,5 @@ def test_no_part_imports_from_above():
 
 
 def test_there_is_no_cycle():
-    # A package's face imports its modules, which may take their siblings through its name.
-    graph = {a: {b for b in used if not a.startswith(f"{b}.")} for a, used in imports().items()}
+    graph = imports()
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)

@@ -11,7 +11,7 @@ from pyproj import CRS
 
 from homerange.arrays import Floats
 from homerange.errors import InputError, LimitError
-from homerange.grid import MAX_CELLS, Bounds, Grid, enclosing
+from homerange.grid import MAX_CELLS, Bounds, Grid, enclosing, resampled
 from homerange.projection import DEGREES, EARTH_RADIUS, transform, transform_shapes, unit_vectors
 from homerange.results import HomeRange
 from homerange.surface import Surface
@@ -19,29 +19,6 @@ from homerange.surface import Surface
 COMBINED_CELLS = 8_000_000
 FURTHEST_APART = 6_000_000.0
 """Metres. Beyond this, no one plane shows two ranges fairly."""
-
-
-def resampled(values: Floats, source: Grid, target: Grid) -> Floats:
-    """Each target cell's mean of `values`: exact where one grid's cells nest in the other's."""
-    rows, down = _shares(
-        (source.north - target.north) / source.dy, target.dy / source.dy, target.rows, source.rows
-    )
-    columns, across = _shares(
-        (target.west - source.west) / source.dx,
-        target.dx / source.dx,
-        target.columns,
-        source.columns,
-    )
-    return down @ values[rows, columns] @ across.T
-
-
-def _shares(start: float, width: float, count: int, size: int) -> tuple[slice, Floats]:
-    """The source cells that `count` cells of this width lie on, and how much of each on each."""
-    edges = start + width * np.arange(count + 1.0)[:, None]
-    first, last = max(math.floor(edges[0, 0]), 0), min(math.ceil(edges[-1, 0]), size)
-    last = max(first, last)
-    reached = np.minimum(np.maximum(edges - np.arange(first, last), 0), 1)
-    return slice(first, last), (reached[1:] - reached[:-1]) / width
 
 
 def bounds_of(home_range: HomeRange, level: float) -> Bounds:

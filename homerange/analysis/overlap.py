@@ -14,10 +14,10 @@ import pandas as pd
 import shapely
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from homerange.analysis.combining import circle_around, moved, resampled
+from homerange.analysis.combining import circle_around, moved
 from homerange.arrays import Floats, Ints
 from homerange.errors import LimitError
-from homerange.grid import Grid, common
+from homerange.grid import Grid, common, resampled
 from homerange.results import HomeRange
 from homerange.shapes import clipped, coverage, polygonal
 
@@ -119,7 +119,7 @@ class _Layer:
 
     def __init__(self, home_range: HomeRange, level: float) -> None:
         assert home_range.surface is not None
-        self.surface, self.shape = home_range.surface, home_range.shapes([level])[level]
+        self.surface, self.shape = home_range.surface.finest, home_range.shapes([level])[level]
         self.grid, bandwidth = self.surface.grid, home_range.bandwidth
         # Cells as wide as the bandwidth change no index in its second decimal.
         widest = 0 if bandwidth is None else math.sqrt(np.linalg.eigvalsh(bandwidth)[0])

@@ -18,7 +18,7 @@ from homerange.grid import Grid, extent
 from homerange.projection import transform
 from homerange.results import HomeRange
 from homerange.shapes import clipped, coverage, polygonal
-from homerange.study.ground import onto_plane
+from homerange.study.ground import onto_plane, raster_crs
 from homerange.study.grouping import text_labels
 from homerange.surface import Surface
 
@@ -59,7 +59,7 @@ def polygon_use(
 def mass_within(surface: Surface | None, shape: shapely.MultiPolygon) -> float:
     if surface is None:
         return math.nan
-    total = 1.0
+    surface, total = surface.finest, 1.0
     if surface.shore is not None:
         shape = shape.intersection(surface.shore.shape)
         total = float((surface.values * surface.shore.room).sum()) * surface.grid.cell_area
@@ -75,7 +75,7 @@ def raster_use(
     ranges: Sequence[HomeRange], levels: Sequence[float], raster: Any, crs: CRS
 ) -> pd.DataFrame:
     """The first band of the open `raster` holds the classes. It is in `crs` if it states none."""
-    crs = CRS.from_wkt(raster.crs.to_wkt()) if raster.crs else crs
+    crs = raster_crs(raster, crs)
     uses = [dict(_by_class(each, levels, raster, crs)) if each.has_area else {} for each in ranges]
     zones = {zone for use in uses for zone in use}
     order = sorted(zones, key=lambda zone: math.inf if zone == NO_CLASS else float(zone))

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from homerange.analysis.combining import covering, resampled
+from homerange.analysis.combining import covering
 from homerange.arrays import Floats
+from homerange.grid import resampled
 from homerange.movement.limits import Z
 from homerange.results import HomeRange
 from homerange.shapes import coverage
@@ -82,6 +83,18 @@ def mean_area(areas: Floats, n_eff: Floats) -> Mean:
     return Mean(float(areas.mean()), min(max(scatter, floor), 50))
 
 
+def animal_of(home_range: HomeRange) -> str:
+    return home_range.labels.get("animal", home_range.id)
+
+
+def _by_animal(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
+    """An animal that was split, into months say, counts once, with the mean of its parts."""
+    rows = [(unbiased_area(each, level), each.area(level), each.n_eff) for each in ranges]
+    table = pd.DataFrame(rows, columns=["area", "plain", "n_eff"], dtype=float)
+    animals = table.groupby(np.array([animal_of(each) for each in ranges]))
+    return animals.mean().assign(n_eff=animals["n_eff"].sum(min_count=1))
+
+
 def area_tables(
     ranges: Sequence[HomeRange], groups: Sequence[str] | None, levels: Sequence[float]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -95,10 +108,9 @@ def area_tables(
     for level in levels:
         found = []
         for name, some in members:
-            areas = np.array([unbiased_area(each, level) for each in some])
-            found.append(mean_area(areas, np.array([each.n_eff for each in some])))
-            plain = np.mean([each.area(level) for each in some] or math.nan)
-            means.append((name, level, len(some), *found[-1].with_limits, plain))
+            table = _by_animal(some, level)
+            found.append(mean_area(table["area"].to_numpy(), table["n_eff"].to_numpy()))
+            means.append((name, level, len(table), *found[-1].with_limits, table["plain"].mean()))
         for (a, first), (b, second) in permutations(zip(named, found[1:], strict=True), 2):
             ratio = Mean(first.value / second.value, math.hypot(first.margin, second.margin))
             ratios.append((a, b, level, *ratio.with_limits))

@@ -1,5 +1,6 @@
 """Ranges pooled into a population."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from homerange.analysis.combining import on_one_plane
-from homerange.analysis.population import area_tables, cover_count, mean_surface
+from homerange.analysis.population import animal_of, area_tables, cover_count, mean_surface
 from homerange.api.ranges import HomeRanges, required
 from homerange.errors import InputError
 from homerange.kde.parzen import normalised
@@ -64,9 +65,11 @@ def population(
     groups = None if between is None else [_label(each, between) for each in bounded]
     shares = None if weights is None else [_label(each, weights) for each in mapped]
     mapped = on_one_plane(mapped, [level])
-    share = normalised(shares, len(mapped))
+    parts = Counter(map(animal_of, mapped))
+    share = np.array([1 / parts[animal_of(each)] for each in mapped])
+    given = normalised(shares, len(mapped))
     return Population(
-        mean_surface(mapped, np.ones(len(mapped)) if share is None else share, level),
+        mean_surface(mapped, share if given is None else share * given, level),
         cover_count(mapped, level),
         level,
         *area_tables(bounded, groups, ranges.run.levels),
@@ -76,10 +79,11 @@ def population(
 
 def _label(home_range: HomeRange, source: PerAnimal) -> str:
     if isinstance(source, str):
-        if source not in home_range.labels:
+        labels = {**home_range.extras, **home_range.labels}
+        if source not in labels:
             raise InputError(f"The ranges have no {source!r}. Estimate with carry=[{source!r}].")
-        return home_range.labels[source]
-    for key in (home_range.id, home_range.labels.get("animal", "")):
+        return str(labels[source])
+    for key in (home_range.id, animal_of(home_range)):
         if key in source:
             return "" if pd.isna(source[key]) else str(source[key])
-    raise InputError(f"No value was given for the animal {home_range.id!r}.")
+    raise InputError(f"Give a mapping from id to value, with one for {home_range.id!r}.")

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from homerange.analysis.combining import stacked
 from homerange.errors import InputError
+from homerange.extras import optional
 from homerange.options.estimating import Estimating, Running
 from homerange.options.fields import refuse_unknown
 from homerange.options.saving import Saving
@@ -119,10 +121,7 @@ class HomeRanges(Mapping[str, HomeRange]):
 
     def to_xarray(self) -> Any:
         """The densities as one DataArray of (id, y, x), on a grid that covers them all."""
-        import xarray
-
-        from homerange.analysis.combining import stacked
-
+        xarray = optional("xarray")
         found = {id: each for id, each in self.items() if each.surface is not None}
         arrays = [
             surface.to_xarray() for surface in stacked(list(found.values()), self.run.levels[-1])

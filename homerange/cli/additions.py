@@ -11,7 +11,7 @@ import pandas as pd
 from homerange.api import analyses
 from homerange.api.population import population
 from homerange.api.ranges import HomeRanges
-from homerange.cli.common import log, printable
+from homerange.cli.messages import log, printable
 from homerange.cli.printing import print_frame, some
 from homerange.options.analysing import Comparing, Pooling, Zoning
 from homerange.options.saving import Saving

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from homerange.cli.messages import log, printable
 from homerange.errors import InputError
 from homerange.options.fields import Options, flag
 from homerange.options.saving import Saving
@@ -16,8 +17,6 @@ from homerange.version import __version__
 if TYPE_CHECKING:
     from homerange.output.folder import Extra
     from homerange.study.local import Study
-
-log = logging.getLogger("homerange")
 
 
 class Refusal(click.ClickException):
@@ -97,11 +96,6 @@ def _flags(options: type[Options]) -> Iterator[Flag]:
             made = Flag([name], metavar=item.metadata["metavar"], help=help)
         made.section = options.__name__
         yield made
-
-
-def printable(text: str) -> str:
-    """Users' text, without the characters that a terminal would act on."""
-    return "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in text)
 
 
 def run_study(

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from homerange.cli.common import command, printable
+from homerange.cli.common import command
+from homerange.cli.messages import printable
 from homerange.options.reading import Reading
 
 ROWS_LISTED = 12

@@ -8,7 +8,7 @@ from typing import Any
 import click
 from wcwidth import wcswidth
 
-from homerange.cli.common import log, printable
+from homerange.cli.messages import log, printable
 from homerange.results import HomeRange
 from homerange.units import area_unit, figure, length_text
 
@@ -93,7 +93,7 @@ def tell_of_rows(read: int, reasons: Iterable[str]) -> None:
 def tell_of_groups(ranges: Sequence[HomeRange]) -> None:
     """One message for all the groups that share a status and a cause."""
     if moved := sum(each.moved for each in ranges):
-        log.info(f"{moved:,} fixes just outside the boundary were moved in.")
+        log.info(f"Fixes moved in from just outside the boundary: {moved:,}.")
     troubled: dict[tuple[str, str], list[str]] = {}
     for each in ranges:
         if each.message:

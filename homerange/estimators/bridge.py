@@ -66,7 +66,7 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
         "max_gap_s": longest,
         "time_bridged": float(spans.sum() / (path.time[-1] - path.time[0])),
     }
-    return Estimate(surface=canvas.surface(values / spans.sum()), fitted=fitted)
+    return Estimate(surface=canvas.delivered(canvas.surface(values / spans.sum())), fitted=fitted)
 
 
 def _path(track: Track, max_gap: timedelta | str) -> tuple[_Path, float]:

@@ -43,7 +43,7 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
         span = float(np.quantile(scales, 0.25)), float(scales.max())
         canvas = _canvas(track, kernel, bandwidth, options, place, span)
         values = canvas.spread_mixture(track.x, track.y, shares(track), kernel, bandwidth, scales)
-    return Estimate(surface=canvas.surface(values), bandwidth=bandwidth)
+    return Estimate(surface=canvas.delivered(canvas.surface(values)), bandwidth=bandwidth)
 
 
 def _square_root_law(track: Track, pilot: Floats) -> Floats:
@@ -78,7 +78,7 @@ def _autocorrelated(track: Track, kernel: Kernel, options: Estimating, place: Pl
     return Estimate(
         status="unbounded" if unbounded else "ok",
         message=UNBOUNDED if unbounded else "",
-        surface=surface,
+        surface=canvas.delivered(surface),
         bandwidth=bandwidth,
         model=model,
         limits=chi_square_limits(model.n_eff) if options.limits == "chi2" else model.limits,

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from homerange.arrays import Floats
-from homerange.grid import Bounds, Grid, common, enclosing, extent, grown
+from homerange.grid import Bounds, Grid, common, enclosing, extent, grown, resampled
 from homerange.kde.binning import added_variance, around, bin_points
 from homerange.kde.confined import Confinement
 from homerange.kde.kernels import GAUSSIAN, Kernel
@@ -27,6 +27,8 @@ class Canvas:
     grid: Grid
     place: Place
     confinement: Confinement | None = None
+    wanted: Grid | None = None
+    """The user's grid, if it is too coarse to work on."""
 
     def spread(
         self,
@@ -92,6 +94,13 @@ class Canvas:
         values = values / (values.sum() * self.grid.cell_area)
         return Surface(values, self.grid, self.place.crs, self.confinement.shore)
 
+    def delivered(self, surface: Surface) -> Surface:
+        """A finished surface, on the grid that the user asked for."""
+        if self.wanted is None:
+            return surface
+        values = resampled(surface.values, self.grid, self.wanted)
+        return Surface(values, self.wanted, surface.crs, detail=surface)
+
 
 def canvas_for(
     x: Floats,
@@ -128,8 +137,10 @@ def canvas_for(
         grid = place.template
     else:
         grid = place.template.window(enclosing(needed, place.template.bounds))
-    grid.checked()
-    return Canvas(grid, place, None if region is None else Confinement(region, grid))
+    wanted, own = None, Grid.aligned(needed, nesting_cell(needed, finest))
+    if min(grid.checked().dx, grid.dy) > 3.5 * finest and own.size < 4 * COMFORTABLE_CELLS:
+        wanted, grid = grid, own
+    return Canvas(grid, place, None if region is None else Confinement(region, grid), wanted)
 
 
 def nesting_cell(bounds: Bounds, finest: float) -> float:

@@ -51,7 +51,8 @@ def density(
     else:
         finest = shape.cell * math.sqrt(np.linalg.eigvalsh(matrix)[0])
         canvas = Canvas(_grid_of(bounds, cell_size, finest).checked(), Place())
-    return canvas.surface(canvas.spread(east, north, shares, shape, matrix, spread))
+    values = canvas.spread(east, north, shares, shape, matrix, spread)
+    return canvas.delivered(canvas.surface(values))
 
 
 def _grid_of(bounds: Bounds, cell_size: float | None, finest: float) -> Grid:

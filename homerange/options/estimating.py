@@ -9,6 +9,7 @@ from typing import Any
 from homerange.errors import InputError
 from homerange.options.fields import (
     Options,
+    column,
     count,
     duration,
     flag,
@@ -87,7 +88,7 @@ def _seasons(value: Any) -> tuple[tuple[str, str], ...]:
 
 
 def names(value: Any) -> tuple[str, ...]:
-    return tuple(map(str, items(value)))
+    return tuple(map(column, [value] if hasattr(value, "iloc") else items(value)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +108,10 @@ class Estimating(Options):
     rescale: bool = option(False, "Choose a classic bandwidth with x and y at unit variance.")
     adaptive: bool = option(False, "Widen a classic bandwidth where fixes are sparse.")
     weights: str = option(
-        "auto", "auto (optimal in time with the auto bandwidth), equal, or a column.", "NAME", str
+        "auto",
+        "auto (optimal in time with the auto bandwidth), equal, or a column.",
+        "NAME",
+        column,
     )
     limits: str = option(
         "profile",
@@ -136,7 +140,7 @@ class Estimating(Options):
         for name in sorted(changed):
             if self.method not in USED_BY.get(name, METHODS):
                 raise InputError(f"{flag(name)} goes with --method {' or '.join(USED_BY[name])}.")
-        automatic = self.method == "kde" and self.bandwidth == "auto"
+        automatic = self.automatic
         conflicts = {
             "The auto bandwidth needs a kernel with a variance, and Cauchy's has none. "
             "Add --bandwidth href.": automatic and self.kernel == "cauchy",
@@ -160,6 +164,11 @@ class Estimating(Options):
         for message, found in conflicts.items():
             if found:
                 raise InputError(message)
+
+    @property
+    def automatic(self) -> bool:
+        """Whether a movement model is fitted."""
+        return bool(self.method == "kde" and self.bandwidth == "auto")
 
     @property
     def weight_column(self) -> str | None:
@@ -211,6 +220,11 @@ class Grouping(Options):
             raise InputError("--step goes with --window.")
         if self.seasons and "season" not in map(str.lower, self.by):
             object.__setattr__(self, "by", (*self.by, "season"))
+
+    @property
+    def carried(self) -> list[str]:
+        """Those of `carry` that a group does not have as labels already."""
+        return [name for name in self.carry if name not in (*self.by, "window", "animal")]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -36,7 +36,7 @@ def parsed(name: str, value: Any, parse: Parser) -> Any:
     try:
         return parse(value)
     except (ValueError, TypeError) as error:
-        raise InputError(f"{name} is {value!r}: {error}.") from None
+        raise InputError(f"{name} is {repr(value)[:60].splitlines()[0]}: {error}.") from None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,8 +104,15 @@ def count(value: Any) -> int:
     return int(number(value))
 
 
+def column(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError("add it to the table as a column, and give that column's name")
+    return value
+
+
 def items(value: Any) -> tuple[Any, ...]:
     """A list, typed with commas or given as a sequence; anything else is a list of one."""
+    value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, str):
         return tuple(part.strip() for part in value.split(",") if part.strip())
     return tuple(value) if isinstance(value, Iterable) else (value,)

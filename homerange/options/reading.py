@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from homerange.options.fields import Options, number, option, positive
+from homerange.options.fields import Options, column, number, option, positive
 
 NUMERIC_TIMES = ("unix", "unix_ms", "excel")
 
@@ -57,8 +57,8 @@ def _speed(value: Any) -> float:
 def _location_error(value: Any) -> float | str:
     try:
         metres = float(value)
-    except ValueError:
-        return "none" if value.strip().lower() == "none" else str(value)
+    except (ValueError, TypeError):
+        return "none" if column(value).strip().lower() == "none" else str(value)
     if number(metres) < 0:
         raise ValueError("it must not be negative")
     return metres or "none"

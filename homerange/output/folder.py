@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from homerange.errors import InputError
+from homerange.options.estimating import Estimating
 from homerange.options.saving import Saving
 from homerange.output.models import model_table
 from homerange.output.names import Names
@@ -35,6 +37,8 @@ def write_results(
 ) -> Written:
     run = replace(study.run, options=(*study.run.options, saving))
     crs = polygon_crs(saving, run.crs)
+    if saving.limit_polygons and not (run.pitch is None and run.option_set(Estimating).automatic):
+        raise InputError("Only the auto bandwidth gives limits. Drop --limit-polygons.")
     with staged(Path(folder), overwrite=saving.overwrite) as stage:
         names = Names()
         ranges = _write_rasters(study, stage, names, _packer(run, saving, whole=extra is not None))

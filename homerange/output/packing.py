@@ -46,7 +46,7 @@ class Packer:
         )
         if self.whole:
             return packed
-        surface = result.surface if self.pictures else None
+        surface = result.surface.finest if self.pictures and result.surface else None
         if surface is not None:
             surface = replace(surface, values=surface.extended().astype(np.float32), shore=None)
             surface = surface.coarsened(math.ceil(max(surface.grid.shape) / PICTURE_CELLS))

@@ -76,5 +76,5 @@ def write_polygons(frame: Any, folder: Path, name: str, format: str) -> None:
             written = len(pyogrio.raw.read(path, columns=[])[2])
         except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError) as error:
             raise OSError(f"{path.name}: {error}") from None
-    if written != len(frame):
+    if written < frame.geometry.notna().sum():
         raise OSError(f"{path.name} was cut short")

@@ -1,7 +1,7 @@
 """A chart for each of the analyses' tables. Each draws on `ax`, or on a new figure."""
 
 import math
-from itertools import cycle
+from itertools import cycle, product
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.ticker import MaxNLocator
 
 from homerange.errors import InputError
+from homerange.grid import extent
 from homerange.pictures.layers import COLOURS, GAMMA, HEAT, INK, frame, new_axes
 from homerange.pictures.text import plain
 from homerange.results import HomeRange
@@ -51,7 +52,7 @@ def areas(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     labels = sorted(set(table["group"])) if series else list(table["id"])
     places = {label: place for place, label in enumerate(labels)}
     tracks = table.groupby("animal", sort=False) if series else [("", table)]
-    for (name, rows), colour in zip(tracks, cycle(COLOURS)):
+    for (name, rows), (mark, colour) in zip(tracks, cycle(product("osD", COLOURS))):
         rows = rows.sort_values("group") if series else rows
         x, area = rows["group" if series else "id"].map(places), rows["area_m2"] / size
         open_ended = np.isinf(rows["high_m2"])
@@ -62,7 +63,7 @@ def areas(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
             colour,
             alpha=0.4,
         )
-        ax.plot(x, area, "o-" if series else "o", color=colour, markersize=4, label=plain(name, 20))
+        ax.plot(x, area, mark + "-" * series, color=colour, markersize=4, label=plain(name, 20))
         ax.plot(
             x[open_ended],
             area[open_ended],
@@ -74,8 +75,11 @@ def areas(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     step = math.ceil(len(labels) / 24) or 1
     ticks = [plain(label, 18) for label in labels[::step]]
     ax.set_xticks(range(0, len(labels), step), ticks, rotation=45, ha="right", fontsize=8)
-    top = np.nanmax(np.append(table["area_m2"] / size, 0))
-    ax.set_ylim(0, min(ax.get_ylim()[1], 3 * top) or 1)
+    found = table["area_m2"][table["area_m2"] > 0] / size
+    if len(found) and found.max() > 15 * found.min():
+        ax.set_yscale("log")
+    elif len(found):
+        ax.set_ylim(0, min(ax.get_ylim()[1], 3 * found.max()))
     ax.set_title(
         "△ has no upper limit" * bool(np.isinf(table["high_m2"]).any()), loc="right", fontsize=8
     )
@@ -153,7 +157,9 @@ def population_map(surface: Surface, label: str, ax: Axes | None, *, whole: bool
         interpolation="nearest" if whole else "antialiased",
     )
     ax.figure.colorbar(image, ax=ax, label=label, shrink=0.8, ticks=MaxNLocator(6, integer=whole))
-    frame(ax, surface.grid.bounds)
+    row, column = np.nonzero(values > top / 500)
+    x, y = surface.grid.x[column], surface.grid.y[row]
+    frame(ax, extent(x, y) if len(x) else surface.grid.bounds)
     return ax
 
 

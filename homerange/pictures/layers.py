@@ -13,6 +13,7 @@ from matplotlib.path import Path
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
 from homerange.arrays import Floats
+from homerange.errors import InputError
 from homerange.grid import Bounds
 from homerange.surface import Surface
 
@@ -26,8 +27,10 @@ HEAT = LinearSegmentedColormap.from_list(
 
 
 def new_axes(ax: Axes | None, size: tuple[float, float] = (6.4, 4.8)) -> Axes:
-    if ax is not None:
+    if isinstance(ax, Axes):
         return ax
+    if ax is not None:
+        raise InputError("Give one matplotlib Axes to draw on, and any ids as `ids`.")
     import matplotlib.pyplot as plt
 
     return plt.subplots(figsize=size, layout="constrained")[1]
@@ -35,6 +38,7 @@ def new_axes(ax: Axes | None, size: tuple[float, float] = (6.4, 4.8)) -> Axes:
 
 def draw_density(ax: Axes, surface: Surface, colours: Colormap) -> AxesImage:
     """Shaded by the share of the surface's own peak."""
+    surface = surface.finest
     west, south, east, north = surface.grid.bounds
     return ax.imshow(
         surface.extended() / surface.values.max(),

@@ -50,6 +50,8 @@ def read_fixes(source: Any, options: Reading, *, keep: Collection[str] | None = 
     fixes = combine([read_source(single, options, keep=keep) for single in singles])
     if not len(fixes):
         name = fixes.file.categories[0]
+        if name == "data frame":
+            raise InputError("The data frame has no rows.")
         raise InputError(f"{name}: It has a header and no rows. Export it again with its fixes.")
     if options.screen and all("excluded" in getattr(single, "columns", ()) for single in singles):
         options = replace(options, screen=False)

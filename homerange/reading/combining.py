@@ -37,6 +37,7 @@ def combine(parts: Sequence[Fixes]) -> Fixes:
         file=_union([part.file for part in parts]),
         row=np.concatenate([part.row for part in parts]),
         columns=pd.concat([part.columns for part in parts], ignore_index=True),
+        pooled=next((part.pooled for part in parts if part.pooled), None),
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
     )
     return fixes.exclude(~(np.isfinite(fixes.x) & np.isfinite(fixes.y)), "impossible_position")

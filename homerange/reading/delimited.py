@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -51,7 +52,8 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     # The separator is the one under which a header appears: titles above it mislead a sniffer.
     separator, head, layout = max(
         (_try_separator(opening, separator, request) for separator in SEPARATORS),
-        key=lambda attempt: attempt[2].score,
+        # Spaces split the names too, so they count only where they give what is needed.
+        key=lambda attempt: (attempt[2].score[0] or attempt[0] != " ", attempt[2].score),
     )
     if not layout.score[0]:
         yield grids.gather([], layout.header, request)
@@ -66,7 +68,15 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
         with text.open() as stream:
             body = islice(_split(stream, separator, len(layout.header)), layout.start, None)
             table = grids.gather(body, layout.header, request)
-    yield grids.data_rows(replace(table, decimal=decimal), request.vocabulary)
+    whole = partial(_some_lines, text, separator)
+    yield grids.data_rows(replace(table, decimal=decimal), request.vocabulary, whole)
+
+
+def _some_lines(text: _Text, separator: str, numbers: set[int]) -> Iterator[Line]:
+    with text.open() as stream:
+        for number, line in enumerate(stream, 1):
+            if number in numbers:
+                yield number, next(_split([line], separator))[1]
 
 
 def _survey(path: Path) -> _Text:

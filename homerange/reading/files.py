@@ -56,6 +56,8 @@ def sources(source: Any) -> list[Any]:
 
 def local_path(source: Any) -> Path:
     """A path that exists on this machine."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"A {type(source).__name__} can't be read. Give the file's path.")
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's own raises on "~$book.xlsx"
     if "://" in str(source):
         raise InputError(f"{source} is an address. Download the file, and give its path.")

@@ -1,7 +1,7 @@
 """Rows of text, as in a CSV file or a sheet: which is the header, and which are data."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -91,8 +91,13 @@ def gather(body: Iterable[Line], header: list[str], request: Request) -> Table:
     )
 
 
-def data_rows(table: Table, vocabulary: Vocabulary) -> Table:
-    """Drop empty rows, repeats of the header, and a closing row of totals."""
+def data_rows(
+    table: Table, vocabulary: Vocabulary, whole: Callable[[set[int]], Iterable[Line]]
+) -> Table:
+    """Drop empty rows, repeats of the header, and a closing row of totals.
+
+    `whole` gives all the cells of some rows, to see whether those that seem empty are.
+    """
     roles = vocabulary.match(table.header)
     # Numbers go first: one full column of them settles the matter without touching any text.
     known = sorted(set().union(*roles.values()), key=lambda n: table.cells[n].dtype.kind != "f")
@@ -103,7 +108,9 @@ def data_rows(table: Table, vocabulary: Vocabulary) -> Table:
         column = column if len(empty) == len(table) else column.iloc[empty]
         empty = empty[~_is_written(column, name)]
     if len(empty):
-        rows = np.delete(rows, empty)
+        doubted = whole(set(table.rows[empty].tolist()))
+        written = [number for number, row in doubted if _has_values(row, table.header)]
+        rows = np.delete(rows, empty[~np.isin(table.rows[empty], written)])
     while len(rows) and _is_summary(table, known, rows):
         rows = rows[:-1]
     if len(rows) == len(table):
@@ -114,6 +121,12 @@ def data_rows(table: Table, vocabulary: Vocabulary) -> Table:
         rows=table.rows[rows],
         overflow=None if table.overflow is None else table.overflow[rows],
     )
+
+
+def _has_values(row: list[str], header: Sequence[str]) -> bool:
+    """A note stands in the first column alone."""
+    pairs = zip(row[1:], header[1:], strict=False)
+    return any(cell.strip() not in ("", "-", name) for cell, name in pairs)
 
 
 def _is_written(column: pd.Series, name: str) -> Mask:

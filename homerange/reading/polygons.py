@@ -9,6 +9,7 @@ import shapely
 from pyproj import CRS
 
 from homerange.errors import InputError
+from homerange.projection import on_map
 from homerange.reading import files
 from homerange.reading.loading import in_layer, load_table
 from homerange.reading.names import Vocabulary
@@ -32,12 +33,15 @@ def read_polygons(source: Any, crs_if_none: CRS, *, layer: str | None = None) ->
     """
     import geopandas
 
-    if isinstance(source, shapely.Geometry):
-        source = geopandas.GeoSeries([source])
+    if isinstance(source, shapely.Geometry | list | tuple):
+        shapes = np.atleast_1d(np.array(source, dtype=object))
+        if not shapely.is_geometry(shapes).all():
+            raise InputError("Give polygons as one file, a GeoDataFrame or shapely geometry.")
+        source = geopandas.GeoSeries(shapes)
     if isinstance(source, geopandas.GeoSeries):
         source = geopandas.GeoDataFrame(geometry=source)
     if isinstance(source, geopandas.GeoDataFrame):
-        name, frames = "data frame", [source]
+        name, frames = "The polygons", [source]
     elif isinstance(source, pd.DataFrame):
         name, frames = "data frame", [_from_table(source, crs_if_none, layer)]
     else:
@@ -107,8 +111,11 @@ def _polygonal(frame: Any, crs_if_none: CRS) -> Any:
     attributes = pd.DataFrame(frame.drop(columns=frame.geometry.name)).reset_index(drop=True)
     crs = frame.crs or crs_if_none
     result = geopandas.GeoDataFrame(attributes, geometry=shapes, crs=crs)[shapely.area(shapes) > 0]
-    if len(result) and crs.is_geographic and np.abs(result.total_bounds[1::2]).max() > 90:
-        raise InputError("Its coordinates are not degrees. Save it with its coordinate system.")
+    if len(result) and on_map(crs) and (crs.is_geographic or frame.crs is None):
+        like_degrees = (np.abs(result.total_bounds) <= (360, 90, 360, 90)).all()
+        if like_degrees != crs.is_geographic:
+            seem = "seem to be" if like_degrees else "are not"
+            raise InputError(f"Its coordinates {seem} degrees. Give it its coordinate system.")
     return result
 
 

@@ -28,10 +28,11 @@ def screen(fixes: Fixes, options: Reading) -> Fixes:
         return fixes
     fixes = within_windows(fixes, fixes.time, options)
     rules: dict[str, Rule] = {"repeat": _repeats}
-    if options.screen:
+    if options.screen and not fixes.pooled:
         rules |= {"spike": spikes, "far_from_track": far_ends}
     measured = fixes
     if options.max_speed is not None:
+        fixes.require_tracks("--max-speed")
         rules["max_speed"] = partial(_too_fast, limit=options.max_speed)
         if fixes.crs.is_projected:  # the user's limit is on the ground, and a map may stretch it
             x, y = transform(fixes.x, fixes.y, fixes.crs, DEGREES)

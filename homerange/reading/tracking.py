@@ -67,6 +67,7 @@ def _to_fixes(table: Table, options: Reading, keep: Collection[str] | None) -> F
         file=cells.uniform(len(table), table.file),
         row=table.rows,
         columns=table.others(keep, taken=taken + ours),
+        pooled=_pooled(table, ids, id_column, times) if options.id or screened else None,
         notes=_notes(positions, times, id_column, error_columns),
     )
     for rows, reason in _faults(fixes, table, taken, marked=not screened):
@@ -120,6 +121,22 @@ def _names_animals(ids: pd.Categorical, name: str, table: Table) -> bool:
             "or name another column with --id."
         )
     return not (vague and once_each and len(ids) > 4)
+
+
+def _pooled(
+    table: Table, ids: pd.Categorical, taken: list[str], times: FoundTimes | None
+) -> str | None:
+    """A column of animals whose fixes take turns within one id, as they do under a herd's name."""
+    for name in table.candidates("animal") if times else ():
+        first = table.cells[name].iloc[:200]
+        if times is None or name in taken or first.nunique() > 0.9 * len(first):
+            continue
+        animals = table.labels(name)
+        if len(animals.categories) > len(ids.categories):
+            turns = np.count_nonzero(np.diff(animals.codes[np.lexsort((times.values, ids.codes))]))
+            if turns > 4 * len(animals.categories):
+                return name
+    return None
 
 
 def _error(table: Table, options: Reading, *, derive: bool) -> tuple[Floats | None, list[str]]:

@@ -80,6 +80,7 @@ ROLES = TIME_ROLES | {
     "north_south": words("n/s lat_hemisphere lat_dir"),
     "utm_zone": words("utm_zone gps_utm_zone"),
     "id": ANIMALS + TAGS + words("kml_folder"),
+    "animal": ANIMALS + words("id_file"),
     "deviation": words("location_error"),
     "major": _forms("error* argos* *", "semi_major_axis semi_major smaj"),
     "minor": _forms("error* argos* *", "semi_minor_axis semi_minor smin"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from homerange.reading import grids
@@ -41,4 +42,8 @@ def read_workbook(path: Path, request: Request) -> Iterator[Table]:
         layout = grids.find_layout(head, request.vocabulary)
         table = grids.gather(lines[layout.start :], layout.header, request)
         table = replace(table, layer=about.name, decimal=grids.table_mark(head[layout.start :]))
-        yield grids.data_rows(table, request.vocabulary)
+        yield grids.data_rows(table, request.vocabulary, partial(_numbered, rows))
+
+
+def _numbered(rows: list[list[str]], numbers: set[int]) -> list[grids.Line]:
+    return [(number, rows[number - 1]) for number in numbers]

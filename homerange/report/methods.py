@@ -78,13 +78,13 @@ def _animals(run: Run, ranges: Sequence[HomeRange]) -> Iterator[str]:
         )
         yield f"Estimates were made in windows of {length}, {step} apart."
     yield f"We estimated {_levels(run)} isopleths {_estimator(options, ranges)}."
-    if options.method == "kde" and options.bandwidth == "auto":
+    if options.automatic:
         yield from _autocorrelated(options, ranges)
     if options.weight_column:
         yield f"Fixes were weighted by {options.weight_column}."
     if placing.boundary is not None or placing.barrier is not None:
         moved = sum(each.moved for each in ranges)
-        yield f"Ranges were confined by polygons; {moved:,} fixes just outside were moved in."
+        yield f"Ranges were confined by polygons, and fixes just outside moved in ({moved:,})."
     planes = sorted({each.crs.name for each in ranges if each.has_area})
     plane = f"the plane “{planes[0]}”" if len(planes) == 1 else "local planes true to area"
     yield f"Areas were measured in {plane}."

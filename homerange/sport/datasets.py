@@ -1,6 +1,7 @@
 """From a kloppy dataset, in any of its coordinate systems and orientations, to a match."""
 
 import math
+import re
 from array import array
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -43,7 +44,9 @@ def read_dataset(
     system, about = _system(metadata, tracking=tracking), _about_records(dataset, tracking=tracking)
     labels = {name: cells.labels(about[name])[record] for name in ("period", "event", "detail")}
     labels |= {name: cells.labels(column)[who] for name, column in _about(players).items()}
-    names = cells.labels(pd.Series([str(player or "") for player in players]), blank=NO_ID)
+    names = cells.labels(
+        pd.Series([_unescaped(str(player or "")) for player in players]), blank=NO_ID
+    )
     along, across = to_metres(x, y, system, pitch)
     fixes = Fixes(
         x=along,
@@ -97,6 +100,11 @@ def _positions(record: Any, *, tracking: bool) -> Iterator[tuple[Any, Any]]:
     for player, data in record.players_data.items():
         # SkillCorner gives a new name to each short track that it can't identify.
         yield None if "_anon_" in str(player.player_id) else player, data.coordinates
+
+
+def _unescaped(name: str) -> str:
+    """Wyscout's open data spells accents out, as in San\\u00e9."""
+    return re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), name)
 
 
 def _about(players: list[Any]) -> dict[str, pd.Series]:

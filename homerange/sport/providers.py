@@ -1,6 +1,5 @@
 """Providers' own files, which kloppy reads."""
 
-import importlib
 import logging
 import re
 import shutil
@@ -13,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from homerange.errors import InputError
+from homerange.extras import optional
 from homerange.reading import files
 
 
@@ -111,7 +111,7 @@ class Delivery:
 
     def load(self) -> Any:
         """The kloppy dataset."""
-        loader, feed = getattr(_kloppy(self.provider), self.feed.function), self.feed
+        loader, feed = getattr(optional(f"kloppy.{self.provider}"), self.feed.function), self.feed
         arguments = _assigned(self.data, feed.data, several=feed.pieces)
         arguments |= _assigned(self.meta, feed.meta | feed.optional)
         if missing := [name for name in feed.data | feed.meta if not arguments.get(name)]:
@@ -133,7 +133,7 @@ class Delivery:
             return shutil.copy(plain[0], folder / name)
         streams = [stack.enter_context(path.open("rb")) for path in plain]
         if self.feed.pieces and argument in self.feed.data:
-            return [_kloppy("io").Source(stream) for stream in streams]
+            return [optional("kloppy.io").Source(stream) for stream in streams]
         return streams[0]
 
 
@@ -188,15 +188,6 @@ def _assigned(
             found[argument] = fits if several else fits[:1]
             left = [path for path in left if path not in found[argument]]
     return found
-
-
-def _kloppy(module: str) -> Any:
-    try:
-        return importlib.import_module(f"kloppy.{module}")
-    except ImportError:
-        raise InputError(
-            "--provider needs kloppy: install homerange's `providers` extra."
-        ) from None
 
 
 @contextmanager

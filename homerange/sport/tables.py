@@ -1,6 +1,7 @@
 """Plain tables of positions: a row for each point, or a pair of columns for each player."""
 
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,12 @@ def read_tables(source: Any, options: Playing, pitch: Pitch, keep: Collection[st
     except MissingColumn:
         if not (tables := load_wide(source, words, options)):
             raise
+    except InputError as error:
+        if isinstance(source, Path) and source.suffix.lower() in (".json", ".jsonl", ".xml"):
+            raise InputError(
+                f"{source.name} is no table. For a provider's file, give --provider."
+            ) from error
+        raise
     matches = []
     for table in tables:
         with blamed_on(table.file):

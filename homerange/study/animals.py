@@ -50,10 +50,10 @@ class Plan:
 
     @property
     def columns(self) -> list[str]:
-        weights = self.estimating.weight_column
+        weights, carried = self.estimating.weight_column, self.grouping.carried
         return [
             *columns_needed(self.grouping),
-            *self.grouping.carry,
+            *carried,
             *([weights] if weights else []),
         ]
 
@@ -100,6 +100,10 @@ class Animals:
 
     @classmethod
     def of(cls, fixes: Fixes, plan: Plan) -> Self:
+        if plan.estimating.method == "bridge":
+            fixes.require_tracks("A bridge")
+        elif plan.estimating.automatic:
+            fixes.require_tracks("The default bandwidth")
         fixes, weights = weighted(fixes, plan.estimating.weight_column)
         return cls(*split(fixes, plan.grouping, plan.reading.timezone), weights, plan)
 
@@ -119,7 +123,7 @@ class Animals:
                 extras = {"animal": labels["animal"], "group": "_".join(list(labels.values())[1:])}
             else:
                 extras = {}
-            for name in plan.grouping.carry:
+            for name in plan.grouping.carried:
                 values = fixes.columns[name].iloc[group.rows].dropna()
                 labels[name] = str(values.iloc[0]) if len(values) else ""
             plane = planes.get(group.id, fixes.crs)

@@ -14,6 +14,7 @@ from homerange.grid import Grid
 from homerange.options.estimating import Placing
 from homerange.projection import DEGREES, is_undistorted, on_map, transform, transform_shapes
 from homerange.reading import read_polygons
+from homerange.reading.files import local_path
 from homerange.shapes import polygonal
 from homerange.track import Place
 
@@ -98,23 +99,31 @@ def open_raster(path: Any) -> Any:
     """Open a raster file on this machine. Formats that only point at other files are refused."""
     import rasterio
 
-    if not Path(path).exists():
-        raise InputError(f"There is no file {str(path)!r}.")
+    path = local_path(path)
     try:
         with warnings.catch_warnings(action="ignore"), rasterio.Env():
             return rasterio.io.DatasetReader(
-                Path(path).resolve().as_posix(),
+                path.resolve().as_posix(),
                 driver=["GTiff", "HFA", "AAIGrid", "AIG", "RRASTER"],
             )
     except rasterio.errors.RasterioError:
-        raise InputError(f"{Path(path).name} is not a GeoTIFF, IMG, ASCII or ESRI grid.") from None
+        raise InputError(f"{path.name} is not a GeoTIFF, IMG, ASCII or ESRI grid.") from None
+
+
+def raster_crs(raster: Any, fixes: CRS) -> CRS:
+    """A raster that states no coordinate system is taken to share the fixes', if it can."""
+    if raster.crs:
+        return CRS.from_wkt(raster.crs.to_wkt())
+    if fixes.is_geographic and max(map(abs, raster.bounds)) > 360:
+        raise InputError(f"{Path(raster.name).name} states no coordinate system. Assign it one.")
+    return fixes
 
 
 def _read_template(path: Any, default: CRS) -> tuple[Grid, CRS]:
     with open_raster(path) as raster:
         dx, skew, west, tilt, dy, north = raster.transform[:6]
         grid = Grid(west, north, dx, -dy, *raster.shape)
-        crs = CRS.from_wkt(raster.crs.to_wkt()) if raster.crs else default
+        crs = raster_crs(raster, default)
     if skew or tilt or dx <= 0 or dy >= 0:
         raise InputError("The template must be a north-up raster.")
     if on_map(crs) and not is_undistorted(

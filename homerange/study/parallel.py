@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from threadpoolctl import ThreadpoolController
 
 from homerange.errors import InputError
+from homerange.extras import optional
 from homerange.options.estimating import Running
 
 Item = TypeVar("Item")
@@ -63,12 +64,9 @@ def connected(options: Running) -> Iterator[Executor | None]:
         dask_client = hasattr(options.executor, "get_executor")
         yield options.executor.get_executor(pure=False) if dask_client else options.executor
         return
+    connect = optional("distributed").Client
     try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("--scheduler needs Dask: install homerange's `cluster` extra.") from None
-    try:
-        client = Client(options.scheduler, timeout=10, set_as_default=False)
+        client = connect(options.scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {options.scheduler}: {error}") from None
     with client:

@@ -1,7 +1,7 @@
 """A progress bar for runs that turn out to be long."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -14,4 +14,5 @@ def with_progress(items: Iterator[Item], count: int) -> Iterator[Item]:
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     if count < 2 or not watched:
         return items
-    return iter(tqdm(items, "Estimating", count, leave=False, delay=1, unit=""))
+    bar: Iterable[Item] = tqdm(items, "Estimating", count, leave=False, delay=1, unit="")
+    return iter(bar)

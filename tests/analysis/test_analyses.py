@@ -184,3 +184,10 @@ def test_the_comparison_holds_out_the_second_half():
 def test_analyses_refuse_fixes_in_place_of_ranges():
     with pytest.raises(hr.InputError, match=r"hr\.estimate"):
         hr.overlap(points(cloud()))
+
+
+def test_a_split_animal_counts_once_and_seasons_compare(run, deer_file, tmp_path):
+    options = ["--seasons", "a=04-01,b=05-15", "--between", "season", "--no-pictures"]
+    run("population", deer_file, "-o", tmp_path, *options)
+    means = pd.read_csv(tmp_path / "population.csv").query("level == 95")
+    assert means[["group", "animals"]].values.tolist() == [["all", 4], ["a", 4], ["b", 4]]

@@ -79,7 +79,7 @@ def test_a_grid_past_the_limit_names_a_cell_size_that_fits():
     with pytest.raises(hr.LimitError, match=r"--cell-size (\S+) or more") as refusal:
         hr.density([0, 1e6], [0, 1e6], bandwidth=10, cell_size=0.01)
     fits = float(str(refusal.value).split("--cell-size ")[1].split()[0])
-    assert 25e6 < (1e6 / fits) ** 2 < 50e6
+    assert 10e6 < (1e6 / fits) ** 2 < 50e6
 
 
 @pytest.mark.parametrize(

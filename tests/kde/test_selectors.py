@@ -88,7 +88,7 @@ def test_the_adaptive_kernel_matches_its_direct_sum():
 
 def test_whole_weights_act_as_repeats():
     xy, weights = cloud(30), np.arange(30) % 4
-    weighted = hr.estimate(points(xy, w=weights), bandwidth=300, weights="w")["a"]
+    weighted = hr.estimate(points(xy), bandwidth=300, weights=weights)["a"]
     assert weighted.area() == pytest.approx(
         h_of(np.repeat(xy, weights, axis=0), 300).area(), rel=0.002
     )

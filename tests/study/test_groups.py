@@ -4,6 +4,7 @@ import movingpandas
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 from geopandas.testing import assert_geodataframe_equal
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -168,3 +169,31 @@ def test_degenerate_tracks_get_a_valid_result_or_a_named_status(
         assert 0 <= table["area_m2"][0] <= table["area_m2"][1] < np.inf
         assert not (table["low_m2"] > table["area_m2"]).any()
         assert not (table["high_m2"] < table["area_m2"]).any()
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "bridge"}, {"method": "mcp", "max_speed": 1}])
+def test_animals_pooled_under_one_id_are_not_taken_for_one_track(deer_file, options):
+    for source, more in ((deer_file, {"id": "sex"}), (hr.read(deer_file, id="sex"), {})):
+        with pytest.raises(hr.InputError, match="population"):
+            hr.estimate(source, **options, **more)
+    assert counts(deer_file, id="sex") == {"female": 1440, "male": 1440}
+
+
+def test_a_row_with_only_a_remark_is_accounted_for(tmp_path):
+    (tmp_path / "in.csv").write_text("lon,lat,note\n13.9,48.9,a\n,,lost fix\n,,\n13.8,48.9,b\n")
+    assert hr.estimate(tmp_path / "in.csv").excluded()[["row", "reason"]].values.tolist() == [
+        [3, "no_position"]
+    ]
+
+
+def test_mistaken_arguments_get_our_error(deer):
+    frame = points(cloud())
+    for mistake, words in (
+        (lambda: deer["F1"].area(0.95), "percentages"),
+        (lambda: hr.estimate(frame, weights=np.ones(3)), "column's name"),
+        (lambda: hr.estimate(frame, barrier=shapely.box(9, 47, 10, 48)), "seem to be degrees"),
+        (lambda: hr.estimate(frame, template=frame), "path"),
+        (lambda: deer.plot("F1"), "Axes"),
+    ):
+        with pytest.raises(hr.InputError, match=words):
+            mistake()

@@ -99,3 +99,14 @@ def test_small_numbers_in_x_and_y_need_a_crs():
     with pytest.raises(hr.InputError, match="--crs"):
         hr.estimate(table)
     assert hr.estimate(table, crs="local")["animal"].status == "ok"
+
+
+@pytest.mark.parametrize("cell", [500, 5000])
+@pytest.mark.parametrize("options", [{}, {"bandwidth": 200}, {"method": "bridge"}], ids=str)
+def test_coarse_cells_change_the_raster_and_not_the_areas(cell, options):
+    frame = hr.simulate(300, tau_position="10h", sigma=600, seed=0)
+    (coarse,), (usual,) = (
+        hr.estimate(frame, cell_size=c, **options).values() for c in (cell, None)
+    )
+    assert (coarse.surface.grid.dx, coarse.surface.mass) == pytest.approx((cell, 1), abs=1e-4)
+    assert coarse.area() == pytest.approx(usual.area(), rel=0.005)

@@ -178,7 +178,7 @@ def _key(figure: Figure, labels: list[str], pitch: Pitch) -> None:
     theme, (across, down) = THEMES[pitch.style.theme], figure.get_size_inches()
     handles = [
         Line2D([], [], color=theme.ink, linewidth=0.9, linestyle=DASHES[min(rank, 2)])
-        for rank in range(len(labels))
+        for rank in reversed(range(len(labels)))
     ]
     figure.legend(
         handles,

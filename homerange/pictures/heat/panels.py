@@ -90,7 +90,7 @@ def draw_map(
     if home_range.surface is not None:
         draw_surface(ax, home_range.surface, pitch, scale)
     shapes = home_range.shapes(levels) if pitch.style.outlines else {}
-    for rank, shape in enumerate(shapes.values()):
+    for rank, shape in enumerate(reversed(shapes.values())):
         lines = LineCollection(
             _open_lines(shape, pitch),
             colors=ink,
