@@ -8,12 +8,14 @@ from numpy.typing import ArrayLike
 
 from homerange.errors import InputError
 from homerange.grid import Bounds, Grid, extent
-from homerange.kde.canvas import Canvas, canvas_for
-from homerange.kde.kernels import kernel_named
+from homerange.kde.canvas import COMFORTABLE_CELLS, Canvas, canvas_for
+from homerange.kde.kernels import GAUSSIAN, kernel_named
 from homerange.kde.parzen import normalised, numbers
 from homerange.kde.selectors import choose_bandwidth
 from homerange.surface import Surface
 from homerange.track import Place, Track
+
+FEW_POINTS = 10_000
 
 
 def density(
@@ -48,11 +50,23 @@ def density(
     matrix = choose_bandwidth(Track(east, north, weights=shares), bandwidth, shape)
     if bounds is None:
         canvas = canvas_for(east, north, shape, matrix, Place(), cell_size=cell_size)
-    else:
-        finest = shape.cell * math.sqrt(np.linalg.eigvalsh(matrix)[0])
-        canvas = Canvas(_grid_of(bounds, cell_size, finest).checked(), Place())
+        values = canvas.spread(east, north, shares, shape, matrix, spread)
+        return canvas.delivered(canvas.surface(values))
+    finest = shape.cell * math.sqrt(np.linalg.eigvalsh(matrix)[0])
+    grid = _grid_of(bounds, cell_size, finest).checked()
+    # Among few points, binning's errors at a kernel's corners don't average out.
+    rough = shape is not GAUSSIAN and len(east) <= FEW_POINTS and grid.dx < 4 * finest
+    split = 2 if rough and grid.size <= COMFORTABLE_CELLS // 4 else 1
+    canvas = Canvas(_split(grid, split), Place())
     values = canvas.spread(east, north, shares, shape, matrix, spread)
-    return canvas.delivered(canvas.surface(values))
+    return Surface(np.ascontiguousarray(values[::split, ::split]), grid)
+
+
+def _split(grid: Grid, parts: int) -> Grid:
+    """Finer cells, of which every `parts`-th has the centre of one of the grid's."""
+    dx, dy = grid.dx / parts, grid.dy / parts
+    west, north = grid.west + (grid.dx - dx) / 2, grid.north - (grid.dy - dy) / 2
+    return Grid(west, north, dx, dy, grid.rows * parts, grid.columns * parts)
 
 
 def _grid_of(bounds: Bounds, cell_size: float | None, finest: float) -> Grid:
