@@ -57,9 +57,9 @@ def _long_legs(tracks: Tracks, least: float) -> Mask:
     if not long.any():
         return long
     counts = np.diff(tracks.edges)
-    logs = np.add.reduceat(np.append(np.log1p(tracks.legs), 0), tracks.edges[:-1])
+    logs = np.add.reduceat(np.pad(np.log1p(tracks.legs), (0, 1)), tracks.edges[:-1])
     # The two longest legs are left out, since in a short track a spike would set the mean.
-    longest = np.maximum.reduceat(np.append(tracks.legs, 0), tracks.edges[:-1])
+    longest = np.maximum.reduceat(np.pad(tracks.legs, (0, 1)), tracks.edges[:-1])
     typical = np.exp((logs - 2 * np.log1p(longest)) / np.maximum(counts - 3, 1))
     return np.asarray(long & (tracks.legs > np.repeat(LONG_LEG * typical, counts)[:-1]))
 
