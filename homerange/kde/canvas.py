@@ -1,7 +1,7 @@
 """The grid that a density is laid on, and the laying of points on it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -119,7 +119,7 @@ def canvas_for(
     """
     if place.walled and place.template is not None:
         confinement = None if place.region is None else Confinement(place.region, place.template)
-        return Canvas(place.template, replace(place, walled=not confinement), confinement)
+        return Canvas(place.template, place, confinement)
     bounds, widths = extent(x, y), np.sqrt(np.diag(bandwidth) * scales[1])
     needed = grown(bounds, *kernel.margin(level) * widths)
     finest = kernel.cell * math.sqrt(np.linalg.eigvalsh(bandwidth)[0] * scales[0])
