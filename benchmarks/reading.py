@@ -5,8 +5,8 @@ import pandas as pd
 
 import homerange as hr
 from benchmarks.timing import best, dearer, herd
+from homerange.animals.reading import read_fixes
 from homerange.options.reading import Reading
-from homerange.reading import read_fixes
 
 
 def million_rows(bench):

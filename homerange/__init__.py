@@ -6,7 +6,7 @@ Names load on first use, so that the command's `--help` needs none of the numeri
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from homerange.errors import InputError, LimitError
+from homerange.core.errors import InputError, LimitError
 from homerange.version import __version__
 
 if TYPE_CHECKING:
@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from homerange.api.ranges import HomeRanges
     from homerange.api.reading import read
     from homerange.api.simulating import simulate
+    from homerange.geometry.surface import Surface
     from homerange.kde.density import density
     from homerange.kde.parzen import parzen
-    from homerange.pictures import charts
+    from homerange.plot import charts
     from homerange.results import HomeRange
-    from homerange.surface import Surface
 
 __all__ = [
     "HeatMaps",
@@ -59,13 +59,13 @@ _MODULES = {
     "kde.density": "density",
     "kde.parzen": "parzen",
     "results": "HomeRange",
-    "surface": "Surface",
+    "geometry.surface": "Surface",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name == "charts":
-        return import_module("homerange.pictures.charts")
+        return import_module("homerange.plot.charts")
     for module, names in _MODULES.items():
         if name in names.split():
             globals()[name] = getattr(import_module(f"homerange.{module}"), name)

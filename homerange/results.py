@@ -9,15 +9,15 @@ import numpy as np
 from pyproj import CRS
 from shapely import MultiPolygon
 
-from homerange.arrays import Floats, Ints
-from homerange.errors import InputError
-from homerange.isopleths import isopleths
+from homerange.core.arrays import Floats, Ints
+from homerange.core.errors import InputError
+from homerange.core.track import Track
+from homerange.geometry.isopleths import isopleths
+from homerange.geometry.surface import Surface
 from homerange.movement.model import Model
 from homerange.movement.variogram import Variogram, variogram
 from homerange.options.estimating import Estimating
 from homerange.options.fields import Options
-from homerange.surface import Surface
-from homerange.track import Track
 
 Shapes = dict[float, MultiPolygon]
 """Polygons by level, in the working CRS."""

@@ -6,12 +6,19 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "homerange"
 ROWS = [
+    "core",
+    "geometry",
+    "options",
     "movement kde",
     "estimators results",
     "reading",
-    "study",
-    "analysis sport",
-    "output report pictures",
+    "screen",
+    "run",
+    "animals sport",
+    "plot",
+    "analysis",
+    "report",
+    "store",
     "api",
     "cli __init__ __main__",
 ]

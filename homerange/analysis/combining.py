@@ -9,12 +9,18 @@ import numpy as np
 import shapely
 from pyproj import CRS
 
-from homerange.arrays import Floats
-from homerange.errors import InputError, LimitError
-from homerange.grid import MAX_CELLS, Bounds, Grid, enclosing, resampled
-from homerange.projection import DEGREES, EARTH_RADIUS, transform, transform_shapes, unit_vectors
+from homerange.core.arrays import Floats
+from homerange.core.errors import InputError, LimitError
+from homerange.geometry.grid import MAX_CELLS, Bounds, Grid, enclosing, resampled
+from homerange.geometry.projection import (
+    DEGREES,
+    EARTH_RADIUS,
+    transform,
+    transform_shapes,
+    unit_vectors,
+)
+from homerange.geometry.surface import Surface
 from homerange.results import HomeRange
-from homerange.surface import Surface
 
 COMBINED_CELLS = 8_000_000
 FURTHEST_APART = 6_000_000.0

@@ -15,11 +15,11 @@ import shapely
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from homerange.analysis.combining import circle_around, moved
-from homerange.arrays import Floats, Ints
-from homerange.errors import LimitError
-from homerange.grid import Grid, common, resampled
+from homerange.core.arrays import Floats, Ints
+from homerange.core.errors import LimitError
+from homerange.geometry.grid import Grid, common, resampled
+from homerange.geometry.polygons import clipped, coverage, polygonal
 from homerange.results import HomeRange
-from homerange.shapes import clipped, coverage, polygonal
 
 INDICES = ("hr", "phr", "vi", "ba", "udoi", "hd")
 MAX_RANGES = 3000

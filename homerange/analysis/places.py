@@ -12,15 +12,15 @@ import shapely
 from pyproj import CRS
 
 from homerange.analysis.combining import bounds_of
-from homerange.arrays import Floats
-from homerange.errors import InputError, LimitError
-from homerange.grid import Grid, extent
-from homerange.projection import transform
+from homerange.animals.boundaries import onto_plane, raster_crs
+from homerange.core.arrays import Floats
+from homerange.core.errors import InputError, LimitError
+from homerange.geometry.grid import Grid, extent
+from homerange.geometry.polygons import clipped, coverage, polygonal
+from homerange.geometry.projection import transform
+from homerange.geometry.surface import Surface
 from homerange.results import HomeRange
-from homerange.shapes import clipped, coverage, polygonal
-from homerange.study.ground import onto_plane, raster_crs
-from homerange.study.grouping import text_labels
-from homerange.surface import Surface
+from homerange.run.grouping import text_labels
 
 MAX_ROWS = 5_000_000
 MAX_CLASSES = 1000

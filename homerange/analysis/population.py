@@ -10,12 +10,12 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from homerange.analysis.combining import covering
-from homerange.arrays import Floats
-from homerange.grid import resampled
+from homerange.core.arrays import Floats
+from homerange.geometry.grid import resampled
+from homerange.geometry.polygons import coverage
+from homerange.geometry.surface import Surface
 from homerange.movement.limits import Z
 from homerange.results import HomeRange
-from homerange.shapes import coverage
-from homerange.surface import Surface
 
 EVERYONE = "all"
 

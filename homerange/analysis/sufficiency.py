@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from homerange.animals.job import FEWEST_FIXES, Job
+from homerange.core.track import Place, Track
 from homerange.options.estimating import Estimating, Running
 from homerange.results import HomeRange
-from homerange.study.job import FEWEST_FIXES, Job
-from homerange.study.parallel import run_all
-from homerange.track import Place, Track
+from homerange.run.parallel import run_all
 
 STEPS = 10
 METHODS = {

@@ -11,14 +11,14 @@ import pandas as pd
 from homerange.analysis.overlap import overlap_table, shared_polygons
 from homerange.analysis.places import polygon_use, raster_use
 from homerange.analysis.sufficiency import METHODS, area_by_count, held_out, schoener_ratio
+from homerange.animals.boundaries import open_raster
 from homerange.api.ranges import HomeRanges, required
-from homerange.errors import InputError
+from homerange.core.errors import InputError
+from homerange.geometry.projection import parse_crs
+from homerange.geometry.reprojection import reprojected
 from homerange.options.estimating import Estimating, Running
 from homerange.options.fields import items
-from homerange.projection import parse_crs
-from homerange.reading import read_polygons
-from homerange.reprojection import reprojected
-from homerange.study.ground import open_raster
+from homerange.reading.polygons import read_polygons
 
 RASTERS = (".tif", ".tiff", ".img", ".asc", ".grd", ".adf")
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from homerange.animals.planning import study_of
+from homerange.animals.study import Plan
 from homerange.api.ranges import HomeRanges
 from homerange.options.fields import refuse_unknown
-from homerange.study.animals import Plan
-from homerange.study.planning import study_of
 
 
 def estimate(

@@ -6,14 +6,14 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from homerange.analysis.difference import subtracted
 from homerange.api.ranges import HomeRanges
-from homerange.errors import InputError
+from homerange.core.errors import InputError
+from homerange.geometry.surface import Surface
 from homerange.options.fields import refuse_unknown
 from homerange.options.sport import Drawing
 from homerange.results import HomeRange
 from homerange.sport import SETS, Pitch, heatmap_study
-from homerange.sport.difference import subtracted
-from homerange.surface import Surface
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -63,7 +63,7 @@ class HeatMaps(HomeRanges):
 
         Several maps share the axes' room, on one colour scale. `plot("Home 7")` makes new axes.
         """
-        from homerange.pictures.heat.axes import draw_maps
+        from homerange.plot.heat.axes import draw_maps
 
         ax, ids = (None, ax) if isinstance(ax, str) else (ax, ids)
         pitch = _styled(self.run.pitch, style)
@@ -77,7 +77,7 @@ class HeatMaps(HomeRanges):
         **style: Any,
     ) -> "Figure":
         """The squad sheet: a figure with every map, or those of `ids`, on one colour scale."""
-        from homerange.pictures.heat.figures import sheet
+        from homerange.plot.heat.figures import sheet
 
         return sheet(self._chosen(ids), _styled(self.run.pitch, style), self.levels(levels))
 
@@ -97,14 +97,14 @@ class Difference:
 
     def plot(self, ax: "Axes | None" = None, **style: Any) -> "Axes":
         """Draw on matplotlib axes, given or new."""
-        from homerange.pictures.heat.axes import draw_contrast
+        from homerange.plot.heat.axes import draw_contrast
 
         return draw_contrast(ax, self.surface, self.first, self.second, _styled(self.pitch, style))
 
     def save(self, path: str | PathLike[str], **style: Any) -> None:
         """Write the picture, as the path's suffix says: PNG, SVG or PDF."""
-        from homerange.pictures.heat.figures import contrast
-        from homerange.pictures.text import save_figure
+        from homerange.plot.heat.figures import contrast
+        from homerange.plot.text import save_figure
 
         if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
             raise InputError(f"{path} must end in .png, .svg or .pdf.")

@@ -11,10 +11,10 @@ import pandas as pd
 from homerange.analysis.combining import on_one_plane
 from homerange.analysis.population import animal_of, area_tables, cover_count, mean_surface
 from homerange.api.ranges import HomeRanges, required
-from homerange.errors import InputError
+from homerange.core.errors import InputError
+from homerange.geometry.surface import Surface
 from homerange.kde.parzen import normalised
 from homerange.results import HomeRange
-from homerange.surface import Surface
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,7 +38,7 @@ class Population:
 
     def plot(self, ax: "Axes | None" = None, *, count: bool = False) -> "Axes":
         """Map the mean surface, or with `count` the number of animals."""
-        from homerange.pictures.charts import population_map
+        from homerange.plot.charts import population_map
 
         if count or self.surface is None:
             return population_map(self.count, f"Animals ({self.level:g}% ranges)", ax, whole=True)

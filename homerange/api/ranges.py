@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 
 from homerange.analysis.combining import stacked
-from homerange.errors import InputError
-from homerange.extras import optional
+from homerange.core.errors import InputError
+from homerange.core.extras import optional
+from homerange.geometry.projection import parse_crs, shared_plane
 from homerange.options.estimating import Estimating, Running
 from homerange.options.fields import refuse_unknown
 from homerange.options.saving import Saving
-from homerange.output.folder import write_results
-from homerange.output.models import model_table
-from homerange.output.vectors import isopleth_frame
-from homerange.projection import parse_crs, shared_plane
 from homerange.results import HomeRange, Run, summary
-from homerange.study.local import Finish, Study
-from homerange.study.parallel import run_all
+from homerange.run.parallel import run_all
+from homerange.run.study import Finish, Study
+from homerange.store.folder import write_results
+from homerange.store.models import model_table
+from homerange.store.vectors import isopleth_frame
 
 if TYPE_CHECKING:
     import geopandas
@@ -101,8 +101,8 @@ class HomeRanges(Mapping[str, HomeRange]):
         show_fixes: bool = True,
     ) -> "Axes":
         """Draw on matplotlib axes, given or new, in the working CRS unless `crs` is given."""
-        from homerange.pictures.layers import new_axes
-        from homerange.pictures.maps import draw_panel, draw_together
+        from homerange.plot.layers import new_axes
+        from homerange.plot.maps import draw_panel, draw_together
 
         ranges, levels, ax = self._chosen(ids), self.levels(levels), new_axes(ax)
         if len(ranges) == 1 and crs is None:
@@ -115,7 +115,7 @@ class HomeRanges(Mapping[str, HomeRange]):
 
     def plot_variogram(self, id: str, ax: "Axes | None" = None) -> "Axes":
         """Draw one animal's empirical variogram, with its fitted model."""
-        from homerange.pictures.charts import variogram
+        from homerange.plot.charts import variogram
 
         return variogram(self._chosen(id)[0], ax)
 

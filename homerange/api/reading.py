@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from homerange.arrays import Floats
+from homerange.animals.reading import read_fixes
+from homerange.core.arrays import Floats
 from homerange.options.fields import refuse_unknown
 from homerange.options.reading import Reading
-from homerange.reading import read_fixes
 
 
 def read(

@@ -9,11 +9,11 @@ import geopandas
 import numpy as np
 import pandas as pd
 
-from homerange.errors import InputError
+from homerange.core.errors import InputError
+from homerange.geometry.projection import parse_crs
 from homerange.kde.kernels import bandwidth_matrix
 from homerange.movement.simulation import draw_track
 from homerange.options.fields import count, duration, number, parsed, positive
-from homerange.projection import parse_crs
 
 Span = str | float | timedelta
 

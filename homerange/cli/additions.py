@@ -15,10 +15,10 @@ from homerange.cli.messages import log, printable
 from homerange.cli.printing import print_frame, some
 from homerange.options.analysing import Comparing, Pooling, Zoning
 from homerange.options.saving import Saving
-from homerange.output.rasters import Band, geotiff, surface_bands
-from homerange.output.tables import write_table
-from homerange.output.vectors import polygon_crs, write_polygons
 from homerange.results import HomeRange, Run
+from homerange.store.rasters import Band, geotiff, surface_bands
+from homerange.store.tables import write_table
+from homerange.store.vectors import polygon_crs, write_polygons
 
 
 @dataclass
@@ -43,8 +43,8 @@ class Folder:
 
     def picture(self, name: str, draw: Callable[[Any, Any], object]) -> None:
         if self.options(Saving).pictures:
-            from homerange.pictures import charts
-            from homerange.pictures.text import save_chart
+            from homerange.plot import charts
+            from homerange.plot.text import save_chart
 
             save_chart(lambda ax: draw(charts, ax), self.path / f"{name}.png")
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from homerange.cli.common import command, run_study
 from homerange.cli.estimate import ANIMALS, animal_study
-from homerange.errors import InputError
+from homerange.core.errors import InputError
 from homerange.options.analysing import Comparing, Pooling, Zoning
 from homerange.options.fields import Options
 
 if TYPE_CHECKING:
-    from homerange.study.local import Study
+    from homerange.run.study import Study
 
 
 @command(Comparing, *ANIMALS)

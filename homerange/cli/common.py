@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from homerange.cli.messages import log, printable
-from homerange.errors import InputError
+from homerange.core.errors import InputError
 from homerange.options.fields import Options, flag
 from homerange.options.saving import Saving
 from homerange.version import __version__
 
 if TYPE_CHECKING:
-    from homerange.output.folder import Extra
-    from homerange.study.local import Study
+    from homerange.run.study import Study
+    from homerange.store.folder import Extra
 
 
 class Refusal(click.ClickException):
@@ -48,7 +48,7 @@ class Command(click.Command):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise Refusal(printable(str(error))) from None
+            raise Refusal(printable(error.for_terminal)) from None
         except MemoryError:
             raise Refusal("Out of memory. Split the input, or raise --cell-size.") from None
         except KeyboardInterrupt:
@@ -103,8 +103,8 @@ def run_study(
 ) -> None:
     """Make the study, write its folder, and say how it went. Exits with 1 if it went badly."""
     from homerange.cli.printing import print_summary, tell_of_groups, tell_of_rows
-    from homerange.output.folder import write_results
-    from homerange.output.staging import earlier_files
+    from homerange.store.folder import write_results
+    from homerange.store.staging import earlier_files
 
     saving = Saving.pick(given)
     earlier_files(Path(output), overwrite=saving.overwrite)

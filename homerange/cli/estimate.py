@@ -7,7 +7,7 @@ from homerange.options.estimating import Estimating, Grouping, Placing, Running
 from homerange.options.reading import Reading
 
 if TYPE_CHECKING:
-    from homerange.study.local import Study
+    from homerange.run.study import Study
 
 ANIMALS = (Estimating, Reading, Grouping, Placing, Running)
 
@@ -23,7 +23,7 @@ def estimate(files: tuple[str, ...], output: str, **given: Any) -> None:
 
 
 def animal_study(files: tuple[str, ...], given: dict[str, Any]) -> "Study":
-    from homerange.study.animals import Plan
-    from homerange.study.planning import study_of
+    from homerange.animals.planning import study_of
+    from homerange.animals.study import Plan
 
     return study_of(list(files), Plan.pick(given))

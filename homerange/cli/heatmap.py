@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from homerange.cli.common import command, run_study
-from homerange.errors import InputError
+from homerange.core.errors import InputError
 from homerange.options.estimating import Running, names
 from homerange.options.fields import Options, option
 from homerange.options.sport import Drawing, Playing, Selecting, Smoothing
 
 if TYPE_CHECKING:
     from homerange.results import HomeRange, Run
-    from homerange.study.local import Study
+    from homerange.run.study import Study
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +47,7 @@ def heatmap(files: tuple[str, ...], output: str, **given: Any) -> None:
 
 def _two_ids(typed: tuple[str, ...], ids: list[str]) -> list[str]:
     """An id may hold commas itself, so each comma is tried as the one between the two."""
-    from homerange.reading.names import listed
+    from homerange.reading.columns.names import listed
 
     known = {names(id): id for id in ids}
     for at in range(1, len(typed)):
@@ -59,8 +59,8 @@ def _two_ids(typed: tuple[str, ...], ids: list[str]) -> list[str]:
 def _write_difference(
     pair: list[str], pictures: bool, folder: Path, run: "Run", ranges: "list[HomeRange]"
 ) -> None:
-    from homerange.output.rasters import Band, geotiff
-    from homerange.sport.difference import subtracted
+    from homerange.analysis.difference import subtracted
+    from homerange.store.rasters import Band, geotiff
 
     first, second = (next(each for each in ranges if each.id == id) for id in pair)
     surface = subtracted(first, second)
@@ -68,7 +68,7 @@ def _write_difference(
     tags = {"first": first.id, "second": second.id}
     (folder / "difference.tif").write_bytes(geotiff(surface, [band], tags))
     if pictures:
-        from homerange.pictures.heat.figures import contrast, save_picture
+        from homerange.plot.heat.figures import contrast, save_picture
 
         figure = contrast(surface, first.id, second.id, run.pitch)
         save_picture(figure, folder, "difference", run.pitch)

@@ -16,8 +16,8 @@ def inspect(files: tuple[str, ...], **given: Any) -> None:
     """Show what was read, what was excluded and why, and each track's schedule."""
     import numpy as np
 
+    from homerange.animals.reading import read_fixes
     from homerange.cli.printing import print_table
-    from homerange.reading import read_fixes
 
     fixes = read_fixes(list(files), Reading.pick(given), keep=())
     used = int(fixes.usable.sum())
@@ -45,8 +45,8 @@ def inspect(files: tuple[str, ...], **given: Any) -> None:
 
 
 def _schedule(seconds: Any) -> dict[str, str]:
+    from homerange.core.units import span_text
     from homerange.movement.timing import Timing
-    from homerange.units import span_text
 
     names = ("first (UTC)", "last", "span", "usual step", "shortest", "longest")
     timing = Timing.of(seconds)

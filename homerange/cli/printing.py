@@ -9,8 +9,8 @@ import click
 from wcwidth import wcswidth
 
 from homerange.cli.messages import log, printable
+from homerange.core.units import area_unit, figure, length_text
 from homerange.results import HomeRange
-from homerange.units import area_unit, figure, length_text
 
 LEFT = (
     "id",

@@ -8,15 +8,15 @@ from datetime import timedelta
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from homerange.arrays import Floats, Ints, Mask
-from homerange.errors import NoEstimate
-from homerange.kde.canvas import canvas_for
+from homerange.core.arrays import Floats, Ints, Mask
+from homerange.core.errors import NoEstimate
+from homerange.core.optimise import minimise
+from homerange.core.track import Place, Track
+from homerange.kde.gridding import gridder_for
 from homerange.kde.kernels import GAUSSIAN
 from homerange.movement.instants import merged
-from homerange.optimise import minimise
 from homerange.options.estimating import Estimating
 from homerange.results import Estimate
-from homerange.track import Place, Track
 
 GPS_ERROR = 10.0
 """Metres, where the track has no error of its own."""
@@ -46,7 +46,7 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
     # The grid resolves the middle of all but the narrowest bridges; their ends hold little.
     narrow = np.quantile(middle, 0.2, weights=spans, method="inverted_cdf")
     x, y = path.points[np.append(steps, steps + 1)].T
-    canvas = canvas_for(
+    gridder = gridder_for(
         x,
         y,
         GAUSSIAN,
@@ -56,17 +56,17 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
         cell_size=options.cell_size,
         scales=(float(narrow), float((middle + errors / 2).max())),
     )
-    values, sharpest = np.zeros(canvas.grid.shape), canvas.grid.cell_area / 8
+    values, sharpest = np.zeros(gridder.grid.shape), gridder.grid.cell_area / 8
     for (x, y), weights, variances in _samples(path, steps, motion, np.maximum(middle, sharpest)):
         scales = np.maximum(variances, sharpest)
-        values += canvas.spread_mixture(x, y, weights, GAUSSIAN, np.eye(2), scales)
+        values += gridder.spread_mixture(x, y, weights, GAUSSIAN, np.eye(2), scales)
     fitted = {
         "sigma_m_per_sqrt_s": math.sqrt(overall),
         "location_error_m": math.sqrt(path.error.mean()),
         "max_gap_s": longest,
         "time_bridged": float(spans.sum() / (path.time[-1] - path.time[0])),
     }
-    return Estimate(surface=canvas.delivered(canvas.surface(values / spans.sum())), fitted=fitted)
+    return Estimate(surface=gridder.delivered(gridder.surface(values / spans.sum())), fitted=fitted)
 
 
 def _path(track: Track, max_gap: timedelta | str) -> tuple[_Path, float]:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from homerange.arrays import Floats
-from homerange.kde.canvas import Canvas, canvas_for
+from homerange.core.arrays import Floats
+from homerange.core.track import Place, Track
 from homerange.kde.correction import deflated
+from homerange.kde.gridding import Gridder, gridder_for
 from homerange.kde.kernels import KERNELS, Kernel
 from homerange.kde.selectors import choose_bandwidth, shares
 from homerange.movement.bandwidth import best_smoothing
@@ -16,7 +17,6 @@ from homerange.movement.limits import chi_square_limits
 from homerange.movement.model import Model, Smoothed, fit_model
 from homerange.options.estimating import Estimating
 from homerange.results import Estimate
-from homerange.track import Place, Track
 
 UNBOUNDED = (
     "The track has not shown its whole range: it is too short, or the animal is dispersing or "
@@ -36,14 +36,14 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
     bandwidth = choose_bandwidth(track, options.bandwidth, kernel, rescale=options.rescale)
     bandwidth = bandwidth * options.multiplier**2
     weights = None if track.weights is None else shares(track)
-    canvas = _canvas(track, kernel, bandwidth, options, place)
-    values = canvas.spread(track.x, track.y, weights, kernel, bandwidth)
+    gridder = _gridder(track, kernel, bandwidth, options, place)
+    values = gridder.spread(track.x, track.y, weights, kernel, bandwidth)
     if options.adaptive:
-        scales = _square_root_law(track, canvas.surface(values).at(track.x, track.y))
+        scales = _square_root_law(track, gridder.surface(values).at(track.x, track.y))
         span = float(np.quantile(scales, 0.25)), float(scales.max())
-        canvas = _canvas(track, kernel, bandwidth, options, place, span)
-        values = canvas.spread_mixture(track.x, track.y, shares(track), kernel, bandwidth, scales)
-    return Estimate(surface=canvas.delivered(canvas.surface(values)), bandwidth=bandwidth)
+        gridder = _gridder(track, kernel, bandwidth, options, place, span)
+        values = gridder.spread_mixture(track.x, track.y, shares(track), kernel, bandwidth, scales)
+    return Estimate(surface=gridder.delivered(gridder.surface(values)), bandwidth=bandwidth)
 
 
 def _square_root_law(track: Track, pilot: Floats) -> Floats:
@@ -71,14 +71,14 @@ def _autocorrelated(track: Track, kernel: Kernel, options: Estimating, place: Pl
         bandwidth = bandwidth + smoothed.covariance / kernel.variance
     inflation = 1 - smoothing.correlation + scale * kernel.variance
     allowance = 1 if options.weights.lower() == "equal" else _allowance(model, smoothed)
-    canvas = _canvas(track, kernel, bandwidth, options, place)
-    surface = canvas.surface(canvas.spread(track.x, track.y, track.weights, kernel, bandwidth))
-    surface = deflated(surface, canvas, track, inflation, allowance)
+    gridder = _gridder(track, kernel, bandwidth, options, place)
+    surface = gridder.surface(gridder.spread(track.x, track.y, track.weights, kernel, bandwidth))
+    surface = deflated(surface, gridder, track, inflation, allowance)
     unbounded = math.isinf(model.limits[1])
     return Estimate(
         status="unbounded" if unbounded else "ok",
         message=UNBOUNDED if unbounded else "",
-        surface=canvas.delivered(surface),
+        surface=gridder.delivered(surface),
         bandwidth=bandwidth,
         model=model,
         limits=chi_square_limits(model.n_eff) if options.limits == "chi2" else model.limits,
@@ -104,15 +104,15 @@ def _not_too_thin(sigma: Floats) -> Floats:
     return sigma if variances[0] >= least else np.asarray(axes * [least, variances[1]] @ axes.T)
 
 
-def _canvas(
+def _gridder(
     track: Track,
     kernel: Kernel,
     bandwidth: Floats,
     options: Estimating,
     place: Place,
     scales: tuple[float, float] = (1, 1),
-) -> Canvas:
-    return canvas_for(
+) -> Gridder:
+    return gridder_for(
         track.x,
         track.y,
         kernel,

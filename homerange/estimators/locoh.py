@@ -9,11 +9,11 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from homerange.arrays import Floats, Ints
-from homerange.errors import LimitError
+from homerange.core.arrays import Floats, Ints
+from homerange.core.errors import LimitError
+from homerange.core.track import Place, Track
 from homerange.options.estimating import Estimating
 from homerange.results import Estimate, Shapes
-from homerange.track import Place, Track
 
 MAX_MEMBERS = 200_000_000
 """Summed over all hulls."""

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 import shapely
 
+from homerange.core.track import Place, Track
 from homerange.options.estimating import Estimating
 from homerange.results import Estimate, Shapes
-from homerange.track import Place, Track
 
 
 def estimate(track: Track, options: Estimating, place: Place) -> Estimate:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from homerange.arrays import Floats
-from homerange.grid import Bounds, Grid, grown
+from homerange.core.arrays import Floats
+from homerange.geometry.grid import Bounds, Grid, grown
 
 BLOCK = 1 << 14
 

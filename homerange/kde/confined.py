@@ -13,14 +13,14 @@ import shapely
 from scipy import ndimage, sparse, special
 from scipy.spatial import KDTree
 
-from homerange.arrays import Floats, Ints, Mask
-from homerange.errors import NoEstimate
-from homerange.grid import Grid
+from homerange.core.arrays import Floats, Ints, Mask
+from homerange.core.errors import NoEstimate
+from homerange.geometry.grid import Grid
+from homerange.geometry.polygons import clipped, coverage, edge_pieces
+from homerange.geometry.surface import Shore
 from homerange.kde.binning import around, bin_points
 from homerange.kde.kernels import GAUSSIAN, Kernel
 from homerange.kde.smoothing import smooth
-from homerange.shapes import clipped, coverage, edge_pieces
-from homerange.surface import Shore
 
 
 class Confinement:

@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from homerange.arrays import Floats
-from homerange.kde.canvas import Canvas
+from homerange.core.arrays import Floats
+from homerange.core.optimise import inverse
+from homerange.core.track import Track
+from homerange.geometry.surface import Surface
 from homerange.kde.confined import Confinement
+from homerange.kde.gridding import Gridder
 from homerange.kde.kernels import GAUSSIAN
 from homerange.kde.selectors import shares
-from homerange.optimise import inverse
-from homerange.surface import Surface
-from homerange.track import Track
 
 SHARES = np.linspace(0.02, 0.995, 80)
 NOT_FLAT = 0.6
@@ -23,14 +23,14 @@ NOT_FLAT = 0.6
 
 
 def deflated(
-    surface: Surface, canvas: Canvas, track: Track, inflation: float, allowance: float
+    surface: Surface, gridder: Gridder, track: Track, inflation: float, allowance: float
 ) -> Surface:
     """Divide the area of every isopleth by `inflation`, and multiply it by `allowance`."""
     cells, mass, ground = _profile(surface)
-    if canvas.confinement is None or inflation < 1.001:
+    if gridder.confinement is None or inflation < 1.001:
         corrected = ground / inflation
     else:
-        inflations = _confined_inflation(canvas, canvas.confinement, track, inflation)
+        inflations = _confined_inflation(gridder, gridder.confinement, track, inflation)
         corrected = np.maximum.accumulate(ground / np.interp(mass, SHARES, inflations))
     # No isopleth grows into more than half of the room that is left.
     corrected = np.minimum(corrected * allowance, (ground + ground[-1]) / 2)
@@ -42,7 +42,7 @@ def deflated(
 
 
 def _confined_inflation(
-    canvas: Canvas, confinement: Confinement, track: Track, inflation: float
+    gridder: Gridder, confinement: Confinement, track: Track, inflation: float
 ) -> Floats:
     """What is left of the inflation at each of `SHARES`, since a boundary stops part of it.
 
@@ -56,7 +56,7 @@ def _confined_inflation(
     excess = (inflation - 1) * (spread + np.eye(2) * np.trace(spread) * 1e-3)
     smoothed = confinement.smooth(model * confinement.shore.room, GAUSSIAN, excess)
     before, after = (
-        np.interp(SHARES, *_profile(canvas.surface(values))[1:]) for values in (model, smoothed)
+        np.interp(SHARES, *_profile(gridder.surface(values))[1:]) for values in (model, smoothed)
     )
     return np.asarray(1 + (after / before - 1) * min(divergence / NOT_FLAT, 1) ** 2)
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from homerange.errors import InputError
-from homerange.grid import Bounds, Grid, extent
-from homerange.kde.canvas import COMFORTABLE_CELLS, Canvas, canvas_for
+from homerange.core.errors import InputError
+from homerange.core.track import Place, Track
+from homerange.geometry.grid import Bounds, Grid, extent
+from homerange.geometry.surface import Surface
+from homerange.kde.gridding import COMFORTABLE_CELLS, Gridder, gridder_for
 from homerange.kde.kernels import GAUSSIAN, kernel_named
 from homerange.kde.parzen import normalised, numbers
 from homerange.kde.selectors import choose_bandwidth
-from homerange.surface import Surface
-from homerange.track import Place, Track
 
 FEW_POINTS = 10_000
 
@@ -49,16 +49,16 @@ def density(
     shape, shares = kernel_named(kernel), normalised(weights, len(east))
     matrix = choose_bandwidth(Track(east, north, weights=shares), bandwidth, shape)
     if bounds is None:
-        canvas = canvas_for(east, north, shape, matrix, Place(), cell_size=cell_size)
-        values = canvas.spread(east, north, shares, shape, matrix, spread)
-        return canvas.delivered(canvas.surface(values))
+        gridder = gridder_for(east, north, shape, matrix, Place(), cell_size=cell_size)
+        values = gridder.spread(east, north, shares, shape, matrix, spread)
+        return gridder.delivered(gridder.surface(values))
     finest = shape.cell * math.sqrt(np.linalg.eigvalsh(matrix)[0])
     grid = _grid_of(bounds, cell_size, finest).checked()
     # Among few points, binning's errors at a kernel's corners don't average out.
     rough = shape is not GAUSSIAN and len(east) <= FEW_POINTS and grid.dx < 4 * finest
     split = 2 if rough and grid.size <= COMFORTABLE_CELLS // 4 else 1
-    canvas = Canvas(_split(grid, split), Place())
-    values = canvas.spread(east, north, shares, shape, matrix, spread)
+    gridder = Gridder(_split(grid, split), Place())
+    values = gridder.spread(east, north, shares, shape, matrix, spread)
     return Surface(np.ascontiguousarray(values[::split, ::split]), grid)
 
 

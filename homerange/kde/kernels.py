@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.special import lambertw
 
-from homerange.arrays import Floats
-from homerange.errors import InputError
+from homerange.core.arrays import Floats
+from homerange.core.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from scipy import fft
 
-from homerange.arrays import Floats
-from homerange.grid import Grid, extent
+from homerange.core.arrays import Floats
+from homerange.geometry.grid import Grid, extent
 from homerange.kde.binning import around, bin_points
 
 MOST_CELLS_ACROSS = 3000

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from homerange.arrays import Floats
-from homerange.errors import InputError
+from homerange.core.arrays import Floats
+from homerange.core.errors import InputError
 from homerange.kde.kernels import bandwidth_matrix, kernel_named
 
 PAIRS_PER_BLOCK = 1 << 16

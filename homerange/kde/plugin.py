@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from homerange.arrays import Floats
-from homerange.errors import NoEstimate
+from homerange.core.arrays import Floats
+from homerange.core.errors import NoEstimate
+from homerange.core.optimise import minimise
 from homerange.kde.pairs import Pairs, gaussian_derivative
-from homerange.optimise import minimise
 
 # This rule is here to match studies that used ks::Hpi. Its results are reproduced when the second
 # pilot reads these of the sixth-order values: the first seven of all 64 orderings, not the seven

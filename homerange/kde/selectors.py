@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from scipy import ndimage
 
-from homerange.arrays import Floats
-from homerange.errors import InputError, NoEstimate
-from homerange.kde.canvas import canvas_for
+from homerange.core.arrays import Floats
+from homerange.core.errors import InputError, NoEstimate
+from homerange.core.optimise import lowest
+from homerange.core.track import Place, Track
+from homerange.kde.gridding import gridder_for
 from homerange.kde.kernels import Kernel, bandwidth_matrix
 from homerange.kde.pairs import Pairs
 from homerange.kde.plugin import plugin_matrix
-from homerange.optimise import lowest
-from homerange.track import Place, Track
 
 SEARCH = (0.1, 1.5)
 """The multiples of `href` within which cross-validation looks, as in adehabitatHR."""
@@ -96,8 +96,8 @@ def adhoc(track: Track, kernel: Kernel) -> float:
 
 def _patches(track: Track, kernel: Kernel, h: float) -> int:
     matrix, weights = bandwidth_matrix(h * kernel.factor), shares(track)
-    canvas = canvas_for(track.x, track.y, kernel, matrix, Place())
-    surface = canvas.surface(canvas.spread(track.x, track.y, weights, kernel, matrix))
+    gridder = gridder_for(track.x, track.y, kernel, matrix, Place())
+    surface = gridder.surface(gridder.spread(track.x, track.y, weights, kernel, matrix))
     return int(ndimage.label(surface.volume() <= 95, np.ones((3, 3)))[1])
 
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from scipy import fft
 
-from homerange.arrays import Floats
-from homerange.grid import Grid
+from homerange.core.arrays import Floats
+from homerange.geometry.grid import Grid
 from homerange.kde.kernels import GAUSSIAN, Kernel
 
 BAND = 64

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft
 
-from homerange.arrays import Floats
+from homerange.core.arrays import Floats
+from homerange.core.optimise import minimise
 from homerange.movement.process import Taus, autocorrelation
-from homerange.optimise import minimise
 
 MEMORY = 10
 """After this many τp, a track has forgotten where it was."""
@@ -20,14 +20,14 @@ TICKS_PER_CROSSING = 128
 
 
 @dataclass(frozen=True)
-class Smoothing:
+class OptimalSmoothing:
     h_squared: float
     weights: Floats
     correlation: float
     """Σᵢⱼ wᵢwⱼ ρ(tᵢ − tⱼ): the share of the variance that the track's own mean has taken."""
 
 
-def best_smoothing(times: Floats, taus: Taus, weights: Floats | None) -> Smoothing:
+def best_smoothing(times: Floats, taus: Taus, weights: Floats | None) -> OptimalSmoothing:
     """Choose h for the given `weights`, or choose the weights as well if there are none."""
     lags = _Lags(times, taus)
     if weights is not None or not taus:
@@ -55,7 +55,7 @@ class _Lags:
         self.rho = autocorrelation(taus, span)
         self.size = fft.next_fast_len(int(self.ticks[-1]) + 2 * len(span), real=True)
 
-    def smoothing(self, weights: Floats) -> Smoothing:
+    def smoothing(self, weights: Floats) -> OptimalSmoothing:
         spectrum = self._spectrum(weights)
         pairs = fft.irfft(spectrum.real**2 + spectrum.imag**2, self.size)[: len(self.rho)]
         pairs[1:] *= 2
@@ -68,7 +68,7 @@ class _Lags:
             return math.log(max(error, 1e-300))
 
         start = np.array([math.log(correlation) / 3])
-        return Smoothing(
+        return OptimalSmoothing(
             math.exp(minimise(log_error, start, tolerance=1e-5)[0][0]), weights, correlation
         )
 

@@ -11,10 +11,10 @@ from typing import Literal
 
 import numpy as np
 
-from homerange.arrays import Floats
+from homerange.core.arrays import Floats
+from homerange.core.optimise import minimise
 from homerange.movement.likelihood import Likelihood, Singular, Sums
 from homerange.movement.process import NAMES, Taus
-from homerange.optimise import minimise
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from homerange.arrays import Floats, Ints
-from homerange.track import Track
+from homerange.core.arrays import Floats, Ints
+from homerange.core.track import Track
 
 FEWEST_INSTANTS = 5
 DENSE_STEP = 60.0

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from homerange.arrays import Floats
+from homerange.core.arrays import Floats
 from homerange.movement.process import Recursion, Schedule, Taus
 
 

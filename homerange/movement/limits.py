@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from homerange.arrays import Floats
+from homerange.core.arrays import Floats
+from homerange.core.optimise import minimise
 from homerange.movement.candidates import Form
-from homerange.optimise import minimise
 
 Z = 1.959964
 FURTHEST = 7.0

@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from homerange.arrays import Floats
+from homerange.core.arrays import Floats
+from homerange.core.optimise import derivatives, inverse
 from homerange.movement.candidates import Candidate, Form, exact_candidates, noisy_candidate
 from homerange.movement.instants import Instants
 from homerange.movement.likelihood import Likelihood
 from homerange.movement.limits import Z, profile_limits
 from homerange.movement.process import Taus, autocorrelation
-from homerange.optimise import derivatives, inverse
 
 NEGLIGIBLE_ERROR = 0.01
 """Location error under this share of the steps' own variance changes no result."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import exprel
 
-from homerange.arrays import Floats
+from homerange.core.arrays import Floats
 
 Taus = tuple[float, ...]
 

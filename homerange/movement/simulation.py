@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import cholesky_banded, lapack
 
-from homerange.arrays import Floats
+from homerange.core.arrays import Floats
 from homerange.movement.process import Schedule, Taus
 
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from homerange.arrays import Floats, Ints
+from homerange.core.arrays import Floats, Ints
 
 BINS = 60
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft
 
-from homerange.arrays import Floats
+from homerange.core.arrays import Floats
 
 CLASSES = 120
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from datetime import date, timedelta
 from typing import Any
 
-from homerange.errors import InputError
+from homerange.core.errors import InputError
 from homerange.options.fields import (
     Options,
     column,

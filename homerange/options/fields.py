@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from datetime import timedelta
 from typing import Any, Self
 
-from homerange.errors import InputError
+from homerange.core.errors import InputError
 
 Parser = Callable[[Any], Any]
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from homerange.arrays import Times
-from homerange.errors import InputError
-from homerange.fixes import Fixes
-from homerange.projection import transform
-from homerange.reading.dates import NO_TIME
+from homerange.core.arrays import Times
+from homerange.core.errors import InputError
+from homerange.core.fixes import Fixes
+from homerange.geometry.projection import transform
+from homerange.reading.parse.dates import NO_TIME
 
 
 def combine(parts: Sequence[Fixes]) -> Fixes:

@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from homerange.errors import InputError, MissingColumn
-from homerange.reading import files
-from homerange.reading.delimited import read_delimited
-from homerange.reading.frames import as_frame, frame_table
-from homerange.reading.kml import read_kml
-from homerange.reading.names import Vocabulary, find_column, listed, require_column
-from homerange.reading.parquet import read_parquet
+from homerange.core.errors import InputError, MissingColumn
+from homerange.reading.columns.names import Vocabulary, find_column, listed, require_column
+from homerange.reading.formats import files
+from homerange.reading.formats.delimited import read_delimited
+from homerange.reading.formats.frames import as_frame, frame_table
+from homerange.reading.formats.kml import read_kml
+from homerange.reading.formats.parquet import read_parquet
+from homerange.reading.formats.vectors import read_vectors
+from homerange.reading.formats.workbooks import read_workbook
 from homerange.reading.table import Request, Table
-from homerange.reading.vectors import read_vectors
-from homerange.reading.workbooks import read_workbook
 
 _READERS = {
     **dict.fromkeys(files.WORKBOOKS, read_workbook),

@@ -8,15 +8,15 @@ import pandas as pd
 import shapely
 from pyproj import CRS
 
-from homerange.errors import InputError
-from homerange.projection import on_map
-from homerange.reading import files
+from homerange.core.errors import InputError
+from homerange.geometry.projection import on_map
+from homerange.reading.columns.names import Vocabulary
+from homerange.reading.columns.positions import faults, read_positions
+from homerange.reading.columns.vocabulary import ROLES, words
+from homerange.reading.formats import files
+from homerange.reading.formats.vectors import list_layers, read_layer
 from homerange.reading.loading import in_layer, load_table
-from homerange.reading.names import Vocabulary
-from homerange.reading.positions import faults, read_positions
 from homerange.reading.table import Table
-from homerange.reading.vectors import list_layers, read_layer
-from homerange.reading.vocabulary import ROLES, words
 
 _VERTICES = Vocabulary(
     {role: ROLES[role] for role in ("x", "y", "geometry")}

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from pyproj import CRS
 
-from homerange.arrays import Floats, Ints, Mask
-from homerange.reading import cells
-from homerange.reading.names import Vocabulary, find_column, require_column
+from homerange.core.arrays import Floats, Ints, Mask
+from homerange.reading.columns.names import Vocabulary, find_column, require_column
+from homerange.reading.parse import cells
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,15 +8,15 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
+from homerange.core.units import area_unit, figure
 from homerange.options.saving import Saving
-from homerange.output.packing import MOST_PICTURED, Packed
-from homerange.output.record import command_line
-from homerange.pictures.layers import COLOURS
+from homerange.plot.layers import COLOURS
 from homerange.report.figures import group_figures, overview
 from homerange.report.methods import methods_text
 from homerange.report.trust import facts, verdict
 from homerange.results import Run
-from homerange.units import area_unit, figure
+from homerange.store.packing import MOST_PICTURED, Packed
+from homerange.store.record import command_line
 from homerange.version import __version__
 
 

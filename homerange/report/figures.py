@@ -11,15 +11,15 @@ import shapely
 from matplotlib.colors import to_hex
 from pyproj import CRS
 
-from homerange.arrays import Floats
-from homerange.grid import enclosing
+from homerange.core.arrays import Floats
+from homerange.core.units import area_text, area_unit, span_unit
+from homerange.geometry.grid import enclosing
+from homerange.geometry.projection import DEGREES, on_map, shared_plane, transform
+from homerange.geometry.reprojection import reprojected
 from homerange.options.saving import Saving
-from homerange.output.packing import Packed
-from homerange.pictures.layers import COLOURS, HEAT, INK
-from homerange.projection import DEGREES, on_map, shared_plane, transform
-from homerange.reprojection import reprojected
+from homerange.plot.layers import COLOURS, HEAT, INK
 from homerange.results import Run
-from homerange.units import area_text, area_unit, span_unit
+from homerange.store.packing import Packed
 
 Figure = dict[str, Any]
 
@@ -155,7 +155,7 @@ def _heat(each: Packed, run: Run) -> Figure:
 
 def _pitch(run: Run) -> tuple[dict[str, Any], dict[str, Any]]:
     """The markings, and a layout for drawing on them."""
-    from homerange.pictures.heat import markings
+    from homerange.plot.heat import markings
 
     x, y = _joined(markings(run.pitch))
     lines: Figure = {"x": _numbers(x, 4), "y": _numbers(y, 4), "mode": "lines", "hoverinfo": "skip"}

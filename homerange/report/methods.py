@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from homerange.core.units import length_text, span_text
 from homerange.options.estimating import Estimating, Grouping, Placing
 from homerange.results import HomeRange, Run
-from homerange.units import length_text, span_text
 from homerange.version import __version__
 
 REFERENCES = {

@@ -1,9 +1,9 @@
 """How far to trust one result, in plain words."""
 
+from homerange.core.units import figure, length_text, span_text
 from homerange.estimators.kde import UNBOUNDED
-from homerange.output.packing import Packed
 from homerange.results import Run
-from homerange.units import figure, length_text, span_text
+from homerange.store.packing import Packed
 
 BY_METHOD = {
     "kde": "This bandwidth takes the fixes as independent. If they are closer in time than the "

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from homerange.arrays import Floats, Times
-from homerange.errors import InputError
-from homerange.reading import Table, cells, dates
+from homerange.core.arrays import Floats, Times
+from homerange.core.errors import InputError
+from homerange.reading.parse import cells, dates
+from homerange.reading.table import Table
 
 DAY = 86_400
 LONGEST_MATCH = 4 * 3600

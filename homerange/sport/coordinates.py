@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from homerange.arrays import Floats, Mask
-from homerange.errors import InputError
+from homerange.core.arrays import Floats, Mask
+from homerange.core.errors import InputError
 from homerange.sport.pitch import Pitch
 from homerange.sport.sports import FOOT, FOOTBALL, YARD
 

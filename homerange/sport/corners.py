@@ -9,13 +9,15 @@ import pandas as pd
 import shapely
 from pyproj import CRS
 
-from homerange.arrays import Floats
-from homerange.errors import InputError, MissingColumn
-from homerange.projection import DEGREES, equal_area, transform
-from homerange.reading import Vocabulary, load_table, read_polygons
-from homerange.reading.files import blamed_on
-from homerange.reading.positions import read_positions
-from homerange.reading.vocabulary import ROLES
+from homerange.core.arrays import Floats
+from homerange.core.errors import InputError, MissingColumn
+from homerange.geometry.projection import DEGREES, equal_area, transform
+from homerange.reading.columns.names import Vocabulary
+from homerange.reading.columns.positions import read_positions
+from homerange.reading.columns.vocabulary import ROLES
+from homerange.reading.formats.files import blamed_on
+from homerange.reading.loading import load_table
+from homerange.reading.polygons import read_polygons
 
 COMPASS = {"north": 0, "east": 90, "south": 180, "west": 270}
 _CORNERS = Vocabulary({role: ROLES[role] for role in ("x", "y", "geometry")}, temporal=())

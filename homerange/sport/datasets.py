@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from homerange.arrays import Ints, Mask
-from homerange.errors import InputError
-from homerange.fixes import Fixes
-from homerange.reading import NO_ID, cells
-from homerange.reading.cells import uniform
-from homerange.reading.names import require_column
+from homerange.core.arrays import Ints, Mask
+from homerange.core.errors import InputError
+from homerange.core.fixes import Fixes
+from homerange.reading.columns.names import require_column
+from homerange.reading.parse import cells
+from homerange.reading.parse.cells import uniform
+from homerange.reading.relocations import NO_ID
 from homerange.sport.clock import Clock
 from homerange.sport.coordinates import SYSTEMS, System, to_metres
 from homerange.sport.match import Match, screened

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from homerange.errors import InputError
-from homerange.reading.names import listed
-from homerange.sport import evidence
-from homerange.sport.evidence import Glimpse, Side
+from homerange.core.errors import InputError
+from homerange.reading.columns.names import listed
+from homerange.sport import inference
+from homerange.sport.inference import Glimpse, Side
 from homerange.sport.match import Match, key
 from homerange.sport.stints import Stint
 
@@ -44,7 +44,7 @@ def directed(match: Match, stints: list[Stint], attacking: str, *, tracking: boo
     match = _turned_as_stated(match)
     if acting:
         return _turning(match, stints, {}, "from the file")
-    sides = evidence.glimpses(match, stints, tracking=tracking)
+    sides = inference.glimpses(match, stints, tracking=tracking)
     found = _inferred(match, sides, tracking=tracking, complete=not stated)
     if stated:
         wrong = any(found.values())
@@ -93,10 +93,10 @@ def _inferred(
     for own in _by_match(sides):
         alone = complete and tracking and len({period for _, _, period in own}) > 1
         known = {
-            side: evidence.attacks_left(players, keepers=match.pitch.sport.keepers, alone=alone)
+            side: inference.attacks_left(players, keepers=match.pitch.sport.keepers, alone=alone)
             for side, players in own.items()
         }
-        found |= evidence.completed(known) if complete else known
+        found |= inference.completed(known) if complete else known
     return found
 
 
@@ -107,7 +107,7 @@ def _refuse_mixing(
     unclear = next(side for side in found if found[side] is None)
     for own in _by_match(sides):
         several = len({period for _, _, period in own}) > 1
-        if any(found.values()) or (several and not evidence.keeps_its_places(own)):
+        if any(found.values()) or (several and not inference.keeps_its_places(own)):
             raise InputError(f"It isn't plain which way {_describe(unclear)} attacks. {ASK}")
         if match.pitch.sport.keepers and any(p.keeps_both_goals for s in own.values() for p in s):
             raise InputError(

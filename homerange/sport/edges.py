@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from homerange.arrays import Ints
-from homerange.errors import InputError
-from homerange.projection import on_map
+from homerange.core.arrays import Ints
+from homerange.core.errors import InputError
+from homerange.core.track import Track
+from homerange.geometry.projection import on_map
+from homerange.screen.outside import brought_inside
 from homerange.sport.coordinates import TOLERANCE
 from homerange.sport.match import Match
 from homerange.sport.stints import Stint
-from homerange.study.strays import brought_inside
-from homerange.track import Track
 
 FEWEST_STAND_INS = 50
 

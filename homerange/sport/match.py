@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from pyproj import CRS
 
-from homerange.arrays import Ints, Mask
-from homerange.fixes import Fixes
-from homerange.reading import NO_ID
-from homerange.reading.names import spellings
+from homerange.core.arrays import Ints, Mask
+from homerange.core.fixes import Fixes
+from homerange.reading.columns.names import spellings
+from homerange.reading.relocations import NO_ID
 from homerange.sport.clock import Clock
 from homerange.sport.coordinates import System, at_placeholder
 from homerange.sport.pitch import Pitch

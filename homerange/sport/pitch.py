@@ -11,19 +11,19 @@ import numpy as np
 import shapely
 from pyproj import CRS
 
-from homerange.arrays import Floats
-from homerange.errors import InputError
-from homerange.grid import Bounds, grown
-from homerange.options.sport import Drawing
-from homerange.projection import (
+from homerange.core.arrays import Floats
+from homerange.core.errors import InputError
+from homerange.geometry.grid import Bounds, grown
+from homerange.geometry.polygons import polygonal
+from homerange.geometry.projection import (
     LOCAL,
     locate,
     on_map,
     transform_shapes,
     working_planes,
 )
-from homerange.reading import read_polygons
-from homerange.shapes import polygonal
+from homerange.options.sport import Drawing
+from homerange.reading.polygons import read_polygons
 from homerange.sport.sports import FOOTBALL, SPORTS, Sport
 
 SIDES = (2.0, 2000.0)

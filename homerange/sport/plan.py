@@ -6,12 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from homerange.errors import InputError
-from homerange.grid import Grid
+from homerange.core.errors import InputError
+from homerange.geometry.grid import Grid
+from homerange.geometry.projection import parse_crs
 from homerange.kde.kernels import bandwidth_matrix
 from homerange.options.estimating import Running
 from homerange.options.sport import Drawing, Playing, Selecting, Smoothing
-from homerange.projection import parse_crs
 from homerange.sport.corners import COMPASS, read_venue
 from homerange.sport.pitch import Pitch, parse_pitch
 

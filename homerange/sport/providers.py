@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-from homerange.errors import InputError
-from homerange.extras import optional
-from homerange.reading import files
+from homerange.core.errors import InputError
+from homerange.core.extras import optional
+from homerange.reading.formats import files
 
 
 @dataclass(frozen=True)

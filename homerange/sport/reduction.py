@@ -10,11 +10,15 @@ from typing import Any
 import numpy as np
 from pyproj import CRS
 
-from homerange.arrays import Floats, Ints, Mask
-from homerange.errors import InputError
-from homerange.fixes import Fixes
-from homerange.grid import Grid
-from homerange.reading.files import blamed_on
+from homerange.animals.study import weighted
+from homerange.core.arrays import Floats, Ints, Mask
+from homerange.core.errors import InputError
+from homerange.core.fixes import Fixes
+from homerange.core.threads import threaded
+from homerange.core.track import Track
+from homerange.geometry.grid import Grid
+from homerange.reading.formats.files import blamed_on
+from homerange.run.grouping import Group, check_count, subdivided, text_labels
 from homerange.sport import selection
 from homerange.sport.datasets import is_dataset, read_dataset
 from homerange.sport.direction import directed
@@ -34,10 +38,6 @@ from homerange.sport.stints import (
 )
 from homerange.sport.tables import read_tables
 from homerange.sport.tally import Tally
-from homerange.study.animals import weighted
-from homerange.study.grouping import Group, check_count, subdivided, text_labels
-from homerange.threads import threaded
-from homerange.track import Track
 
 Labels = tuple[tuple[str, str], ...]
 """What a map is of: the values of `by`, and then a player's team."""

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from homerange.arrays import Mask
-from homerange.errors import InputError
+from homerange.core.arrays import Mask
+from homerange.core.errors import InputError
 from homerange.options.sport import Selecting
-from homerange.reading.names import listed
+from homerange.reading.columns.names import listed
 from homerange.sport.clock import Clock
 from homerange.sport.match import Match, key
 from homerange.sport.sports import FOOTBALL

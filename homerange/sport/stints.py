@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from homerange.arrays import Floats, Ints, Mask
-from homerange.reading import NO_ID
+from homerange.core.arrays import Floats, Ints, Mask
+from homerange.reading.relocations import NO_ID
+from homerange.run.grouping import check_count
 from homerange.sport.match import Match
-from homerange.study.grouping import check_count
 
 KEYS = ("match", "team", "player", "number", "period")
 LONGEST_STEP = 10.0

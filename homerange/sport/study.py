@@ -10,15 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from homerange.arrays import Floats
-from homerange.errors import InputError
-from homerange.fixes import Fixes
-from homerange.grid import Grid
+from homerange.animals.job import Job
+from homerange.core.arrays import Floats
+from homerange.core.errors import InputError
+from homerange.core.fixes import Fixes
+from homerange.core.track import Place, Track
+from homerange.geometry.grid import Grid
 from homerange.kde.kernels import KERNELS, bandwidth_matrix
 from homerange.kde.smoothing import narrowed
 from homerange.options.estimating import Estimating, Running
-from homerange.reading import combine, sources
+from homerange.reading.combining import combine
+from homerange.reading.formats.files import sources
 from homerange.results import HomeRange, Run
+from homerange.run.grouping import Group, check_count, distinct
+from homerange.run.parallel import run_all
+from homerange.run.study import LocalStudy
 from homerange.sport.coordinates import TOLERANCE
 from homerange.sport.datasets import is_dataset
 from homerange.sport.direction import ASK
@@ -27,11 +33,6 @@ from homerange.sport.providers import Delivery, deliveries
 from homerange.sport.reduction import Labels, Reduction, reduce_source
 from homerange.sport.selection import refuse_absent
 from homerange.sport.tally import Tally
-from homerange.study.grouping import Group, check_count, distinct
-from homerange.study.job import Job
-from homerange.study.local import LocalStudy
-from homerange.study.parallel import run_all
-from homerange.track import Place, Track
 
 DENSE = 2000
 """With this many points to a map, a table with no times or events is smoothed as tracking."""

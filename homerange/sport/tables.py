@@ -8,16 +8,20 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from homerange.arrays import Floats, Mask
-from homerange.errors import InputError, MissingColumn
-from homerange.fixes import Fixes
+from homerange.core.arrays import Floats, Mask
+from homerange.core.errors import InputError, MissingColumn
+from homerange.core.fixes import Fixes
+from homerange.geometry.projection import on_map, transform
 from homerange.options.sport import Playing
-from homerange.projection import on_map, transform
-from homerange.reading import LONGITUDES, NO_ID, Table, cells, load_tables
-from homerange.reading.cells import uniform
-from homerange.reading.files import blamed_on
-from homerange.reading.names import spellings
-from homerange.reading.positions import read_positions
+from homerange.reading.columns.names import spellings
+from homerange.reading.columns.positions import read_positions
+from homerange.reading.columns.vocabulary import LONGITUDES
+from homerange.reading.formats.files import blamed_on
+from homerange.reading.loading import load_tables
+from homerange.reading.parse import cells
+from homerange.reading.parse.cells import uniform
+from homerange.reading.relocations import NO_ID
+from homerange.reading.table import Table
 from homerange.sport import vocabulary
 from homerange.sport.clock import read_clock
 from homerange.sport.coordinates import SYSTEMS, checked_system, to_metres

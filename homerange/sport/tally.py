@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from homerange.arrays import Floats
-from homerange.grid import Grid
+from homerange.core.arrays import Floats
+from homerange.core.track import Track
+from homerange.geometry.grid import Grid
 from homerange.kde.binning import around, bin_points
 from homerange.sport.pitch import Pitch
-from homerange.track import Track
 
 THIRDS = ("def_third", "mid_third", "att_third")
 CHANNELS = ("right_chan", "mid_chan", "left_chan")

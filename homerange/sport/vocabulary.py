@@ -1,7 +1,7 @@
 """What analysts and providers call their columns. Each list has its best name first."""
 
-from homerange.reading import LATITUDES, LONGITUDES, Vocabulary
-from homerange.reading.vocabulary import EASTINGS, NORTHINGS, words
+from homerange.reading.columns.names import Vocabulary
+from homerange.reading.columns.vocabulary import EASTINGS, LATITUDES, LONGITUDES, NORTHINGS, words
 
 _AXIS_FORMS = words("""
     * start* *start location* *location pos* *pos position* *position coordinates* *coordinate

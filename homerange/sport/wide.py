@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from homerange.options.sport import Playing
-from homerange.reading import Table, Vocabulary, load_tables
-from homerange.reading.files import blamed_on
-from homerange.reading.names import find_column
+from homerange.reading.columns.names import Vocabulary, find_column
+from homerange.reading.formats.files import blamed_on
+from homerange.reading.loading import load_tables
+from homerange.reading.table import Table
 
 _X_COLUMN = re.compile(r"(?i)(?P<before>.+)[ _.-]x|x[ _.-](?P<after>.+)")
 _SIDE = re.compile(r"(?i)home|away")

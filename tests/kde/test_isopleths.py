@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy import ndimage, optimize
 
 import homerange as hr
-from homerange.contours import contour
-from homerange.grid import Grid
-from homerange.isopleths import isopleths
-from homerange.shapes import clipped, coverage
+from homerange.geometry.contours import contour
+from homerange.geometry.grid import Grid
+from homerange.geometry.isopleths import isopleths
+from homerange.geometry.polygons import clipped, coverage
 from tests.samples import KERNELS, cloud, points
 
 MASS_WITHIN = {

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from homerange.animals.reading import read_fixes
 from homerange.options.reading import Reading
-from homerange.reading import read_fixes
 
 
 @pytest.fixture(scope="session")

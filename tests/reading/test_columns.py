@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pyproj import Transformer
 
-from homerange.errors import InputError
+from homerange.core.errors import InputError
 
 WHEN = "2020-01-31 10:30:00"
 

@@ -9,10 +9,14 @@ import pandas as pd
 import pytest
 import shapely
 
-from homerange.errors import InputError, LimitError
+from homerange.core.errors import InputError, LimitError
+from homerange.geometry.projection import DEGREES, LOCAL
 from homerange.options.reading import Reading
-from homerange.projection import DEGREES, LOCAL
-from homerange.reading import combine, files, read_polygons, read_source, sources
+from homerange.reading.combining import combine
+from homerange.reading.formats import files
+from homerange.reading.formats.files import sources
+from homerange.reading.polygons import read_polygons
+from homerange.reading.relocations import read_source
 
 
 def points(sample):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 import shapely
 
-from homerange.errors import InputError
+from homerange.core.errors import InputError
 
 
 @pytest.fixture

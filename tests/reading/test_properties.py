@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from homerange.errors import InputError
+from homerange.core.errors import InputError
 
 seeded = settings(
     derandomize=True,

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from homerange.errors import InputError
-from homerange.reading import tracks
+from homerange.core.errors import InputError
+from homerange.screen import legs
 
 
 def wander(count=600, *, seed=1, name="a"):
@@ -99,7 +99,7 @@ def test_only_exact_repeats_go(screened):
 
 
 def test_ids_are_judged_alone_in_any_order(screened, monkeypatch):
-    monkeypatch.setattr(tracks, "_BATCH", 100)
+    monkeypatch.setattr(legs, "_BATCH", 100)
     parts = [wander(60, seed=seed, name=str(seed)) for seed in range(8)]
     for seed, part in enumerate(parts):
         part["x"] += seed * 500_000

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
-from homerange.errors import InputError
-from homerange.reading import TIME_ROLES, Vocabulary, load_table, read_times
+from homerange.core.errors import InputError
+from homerange.reading.columns.names import Vocabulary
+from homerange.reading.columns.times import read_times
+from homerange.reading.columns.vocabulary import TIME_ROLES
+from homerange.reading.loading import load_table
 
 ROW = "2020-01-31 10:00:00"
 

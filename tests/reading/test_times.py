@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from homerange.errors import InputError
+from homerange.core.errors import InputError
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import shapely
 from pyproj import Geod
 
 import homerange as hr
-from homerange.projection import DEGREES, transform
+from homerange.geometry.projection import DEGREES, transform
 from homerange.sport.corners import read_venue
 
 CORNERS = [(0, 0), (100, 0), (100, 60), (0, 60)]

@@ -12,13 +12,13 @@ from homerange.cli.heatmap import heatmap
 
 def drawn(maps, **style):
     """The picture as rows of pixels."""
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.backends.backend_agg import FigureGridderAgg
 
-    canvas = FigureCanvasAgg(Figure((4, 4), dpi=60))
-    ax = canvas.figure.add_subplot()
+    gridder = FigureGridderAgg(Figure((4, 4), dpi=60))
+    ax = gridder.figure.add_subplot()
     assert maps.plot(ax, show_fixes=False, **style) is ax
-    canvas.draw()
-    return np.asarray(canvas.buffer_rgba())[..., :3].astype(int)
+    gridder.draw()
+    return np.asarray(gridder.buffer_rgba())[..., :3].astype(int)
 
 
 @pytest.mark.parametrize("pitch", ["football", "rugby"])

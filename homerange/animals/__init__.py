@@ -1,0 +1,1 @@
+"""What is particular to animals: their planes, their boundaries and their study."""

@@ -1,0 +1,142 @@
+"""Boundaries, barriers and templates, brought onto each working plane."""
+
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import shapely
+from pyproj import CRS
+
+from homerange.core.errors import InputError
+from homerange.core.track import Place
+from homerange.geometry.grid import Grid
+from homerange.geometry.polygons import polygonal
+from homerange.geometry.projection import (
+    DEGREES,
+    is_undistorted,
+    on_map,
+    transform,
+    transform_shapes,
+)
+from homerange.options.estimating import Placing
+from homerange.reading.formats.files import local_path
+from homerange.reading.polygons import read_polygons
+
+EVERYWHERE = shapely.box(-1e8, -1e8, 1e8, 1e8)
+HORIZON = 70.0
+"""Degrees from a plane's centre beyond which polygons are cut off: its far side tears."""
+
+
+@dataclass
+class Ground:
+    boundary: Any = None
+    barrier: Any = None
+    template: tuple[Grid, CRS] | None = None
+    _places: dict[str, Place] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, options: Placing, crs: CRS) -> Self:
+        """`crs` is the fixes', which polygons that state none are taken to share."""
+        boundary, barrier = (
+            None if source is None else read_polygons(source, crs)
+            for source in (options.boundary, options.barrier)
+        )
+        template = None if options.template is None else _read_template(options.template, crs)
+        return cls(boundary, barrier, template)
+
+    def place(self, plane: CRS) -> Place:
+        plane = plane if self.template is None else self.template[1]
+        if plane.srs not in self._places:
+            region = None
+            if self.boundary is not None:
+                region = shapely.union_all(onto_plane(self.boundary, plane))
+            if self.barrier is not None:
+                barrier = shapely.union_all(onto_plane(self.barrier, plane))
+                region = (EVERYWHERE if region is None else region).difference(barrier)
+            self._places[plane.srs] = Place(
+                plane,
+                None if region is None else polygonal(region),
+                None if self.template is None else self.template[0],
+            )
+        return self._places[plane.srs]
+
+
+def onto_plane(layer: Any, plane: CRS) -> list[shapely.MultiPolygon]:
+    """The polygons of a GeoDataFrame, one for each row, in the working CRS."""
+    shapes: Any = np.asarray(layer.geometry)
+    crs = layer.crs
+    if crs == plane or not on_map(plane):
+        return [polygonal(shape) for shape in transform_shapes(shapes, crs, plane)]
+    seamed = False
+    if crs.is_geographic:
+        west, _, east, _ = shapely.total_bounds(shapes)
+        seamed = west <= -180 and east >= 180
+        shapes = shapely.intersection(shapes, _near_side(plane))
+    # An edge that is straight in one system curves in another.
+    shapes = shapely.segmentize(shapes, 0.02 if crs.is_geographic else 2000)
+    shapes = transform_shapes(shapes, crs, plane)
+    if not np.isfinite(shapely.get_coordinates(shapes)).all():
+        raise InputError("Some polygons have no place near the fixes. Check their CRS.")
+    shapes = [polygonal(shape) for shape in shapes]
+    if seamed:  # the two sides of 180° must meet, or the cut would act as a barrier
+        shapes = shapely.buffer(shapes, 0.05, join_style="mitre")
+    return [polygonal(shape) for shape in shapes]
+
+
+def _near_side(plane: CRS) -> Any:
+    origin = {p.name: p.value for p in plane.coordinate_operation.params}  # type: ignore[union-attr]
+    x, y = (np.array([origin.get(name, 0.0)]) for name in ("False easting", "False northing"))
+    (longitude,), (latitude,) = transform(x, y, plane, DEGREES)
+    if plane.area_of_use is not None:
+        west, south, east, north = plane.area_of_use.bounds
+        longitude, latitude = (west + east + 360 * (east < west)) / 2, (south + north) / 2
+    reach = 180 if abs(latitude) > 60 else HORIZON
+    return shapely.union_all(
+        [
+            shapely.box(centre - reach, latitude - HORIZON, centre + reach, latitude + HORIZON)
+            for centre in (longitude - 360, longitude, longitude + 360)
+        ]
+    )
+
+
+def open_raster(path: Any) -> Any:
+    """Open a raster file on this machine. Formats that only point at other files are refused."""
+    import rasterio
+
+    path = local_path(path)
+    try:
+        with warnings.catch_warnings(action="ignore"), rasterio.Env():
+            return rasterio.io.DatasetReader(
+                path.resolve().as_posix(),
+                driver=["GTiff", "HFA", "AAIGrid", "AIG", "RRASTER"],
+            )
+    except rasterio.errors.RasterioError:
+        raise InputError(f"{path.name} is not a GeoTIFF, IMG, ASCII or ESRI grid.") from None
+
+
+def raster_crs(raster: Any, fixes: CRS) -> CRS:
+    """A raster that states no coordinate system is taken to share the fixes', if it can."""
+    if raster.crs:
+        return CRS.from_wkt(raster.crs.to_wkt())
+    if fixes.is_geographic and max(map(abs, raster.bounds)) > 360:
+        raise InputError(f"{Path(raster.name).name} states no coordinate system. Assign it one.")
+    return fixes
+
+
+def _read_template(path: Any, default: CRS) -> tuple[Grid, CRS]:
+    with open_raster(path) as raster:
+        dx, skew, west, tilt, dy, north = raster.transform[:6]
+        grid = Grid(west, north, dx, -dy, *raster.shape)
+        crs = raster_crs(raster, default)
+    if skew or tilt or dx <= 0 or dy >= 0:
+        raise InputError("The template must be a north-up raster.")
+    if on_map(crs) and not is_undistorted(
+        grid.x[[grid.columns // 2]], grid.y[[grid.rows // 2]], crs
+    ):
+        raise InputError(
+            f"The template's coordinate system, {crs.name}, does not give true areas in metres. "
+            "Reproject it to UTM or an equal-area system, or use --cell-size."
+        )
+    return grid, crs

@@ -1,0 +1,17 @@
+"""Choose between a study in this process and one whose files the workers read."""
+
+from pathlib import Path
+from typing import Any
+
+from homerange.animals.remote import RemoteStudy
+from homerange.animals.study import Plan, local_study
+from homerange.reading.formats.files import sources
+from homerange.run.study import Study
+
+
+def study_of(source: Any, plan: Plan) -> Study:
+    singles = sources(source)
+    elsewhere = plan.running.scheduler or plan.running.executor is not None
+    if elsewhere and len(singles) > 1 and all(isinstance(single, Path) for single in singles):
+        return RemoteStudy(singles, plan)
+    return local_study(singles, plan)

@@ -1,0 +1,139 @@
+"""A study of many files that the workers read, so that the fixes never reach the client.
+
+It takes three rounds: which animals each file holds; where each batch of animals lies, so that
+neighbours get one plane; and the estimates. The last two run the local study on each batch.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from pyproj import CRS
+
+from homerange.animals.boundaries import Ground
+from homerange.animals.study import Animals, Plan, choose_planes
+from homerange.core.errors import InputError
+from homerange.geometry.projection import Site, transform
+from homerange.options.estimating import Running
+from homerange.reading.combining import combine
+from homerange.reading.relocations import read_source
+from homerange.results import HomeRange, Run
+from homerange.run.grouping import check_count
+from homerange.run.parallel import run_all
+from homerange.run.progress import with_progress
+from homerange.run.study import Finish
+from homerange.screen.rules import screen
+
+MOST_ROWS = 5_000_000
+MOST_ANIMALS = 200
+FEWEST_BATCHES = 16
+
+
+@dataclass(frozen=True)
+class Contents:
+    counts: Mapping[str, int]
+    """Rows by id."""
+    names: Sequence[str]
+    crs: CRS | None
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some animals, and the files that hold any of their rows."""
+
+    ids: Sequence[str]
+    paths: Sequence[Path]
+    crs: CRS
+    plan: Plan
+
+    def load(self) -> Animals:
+        parts = []
+        for path in self.paths:
+            whole = read_source(path, self.plan.reading, keep=self.plan.columns)
+            part = whole.take(np.flatnonzero(whole.id.isin(self.ids)))
+            if part.usable.any():
+                x, y = transform(part.x, part.y, part.crs, self.crs)
+                part = replace(part, x=x, y=y).exclude(np.isinf(x), "impossible_position")
+            parts.append(replace(part, crs=self.crs))
+        return Animals.of(screen(combine(parts), self.plan.reading), self.plan)
+
+
+class RemoteStudy:
+    def __init__(self, paths: Sequence[Path], plan: Plan) -> None:
+        self._running = plan.running
+        shipped = replace(plan, running=Running(jobs=1, progress=False))
+        places = [path.absolute() for path in paths]
+        files = list(run_all(partial(_contents, shipped), places, len(places), plan.running))
+        crs = next((file.crs for file in files if file.crs is not None), None)
+        if crs is None:
+            raise InputError("None of the files has a usable row. Try `homerange inspect` on one.")
+        rows = sum(sum(file.counts.values()) for file in files)
+        notes = tuple(dict.fromkeys(note for file in files for note in file.notes))
+        self.run = plan.record(tuple(paths), crs, rows, notes)
+        self._names = list(dict.fromkeys(name for file in files for name in file.names))
+        self._ground = Ground.read(plan.placing, crs)
+        batches = [
+            Batch(ids, [places[index] for index in sorted(needed)], crs, shipped)
+            for ids, needed in _batches(files, min(MOST_ROWS, rows / FEWEST_BATCHES))
+        ]
+        sites = list(run_all(_sites, batches, len(batches), plan.running))
+        planes = choose_planes({id: site for some in sites for id, site in some.items()}, crs)
+        check_count(len(planes))
+        self._tasks = [
+            (batch, {id: planes[id] for id in some})
+            for batch, some in zip(batches, sites, strict=True)
+        ]
+        self._excluded: list[pd.DataFrame] = []
+
+    def results(self, finish: Finish | None = None) -> Iterator[HomeRange]:
+        task, count = partial(_estimate, self.run, self._ground, finish), len(self._tasks)
+        done = run_all(task, self._tasks, count, self._running)
+        for ranges, excluded in with_progress(done, count) if self._running.progress else done:
+            self._excluded.append(excluded)
+            yield from ranges
+
+    def excluded(self) -> pd.DataFrame:
+        table = pd.concat([part for part in self._excluded if len(part)] or self._excluded[:1])
+        order = np.lexsort((table["row"], pd.Index(self._names).get_indexer(table["file"])))
+        return table.iloc[order].reset_index(drop=True)
+
+
+def _contents(plan: Plan, path: Path) -> Contents:
+    fixes = read_source(path, plan.reading, keep=plan.columns)
+    counts = {id: count for id, count in fixes.id.value_counts().items() if count}
+    crs = fixes.crs if fixes.usable.any() else None
+    return Contents(counts, list(fixes.file.unique()), crs, fixes.notes)
+
+
+def _batches(files: Sequence[Contents], rows: float) -> Iterator[tuple[list[str], set[int]]]:
+    """Runs of ids, in order, of about that many rows, with the places of their files."""
+    counts: Counter[str] = Counter()
+    holders = defaultdict(set)
+    for index, file in enumerate(files):
+        counts.update(file.counts)
+        for id in file.counts:
+            holders[id].add(index)
+    check_count(len(counts))
+    ids: list[str] = []
+    for id in (order := sorted(counts)):
+        ids.append(id)
+        if sum(map(counts.__getitem__, ids)) >= rows or len(ids) == MOST_ANIMALS or id == order[-1]:
+            yield ids, set().union(*map(holders.__getitem__, ids))
+            ids = []
+
+
+def _sites(batch: Batch) -> dict[str, Site]:
+    return batch.load().sites()
+
+
+def _estimate(
+    run: Run, ground: Ground, finish: Finish | None, task: tuple[Batch, Mapping[str, CRS]]
+) -> tuple[list[HomeRange], pd.DataFrame]:
+    batch, planes = task
+    study = batch.load().study(run, ground, planes)
+    return list(study.results(finish)), study.excluded()

@@ -1,0 +1,74 @@
+"""Newton's method for a few parameters, where the curvature is wanted as well as the minimum.
+
+SciPy's quasi-Newton methods need several times the evaluations on these likelihoods, whose
+curvatures differ by a factor of the number of fixes, and give no usable Hessian.
+"""
+
+import math
+from collections.abc import Callable
+from itertools import combinations
+
+import numpy as np
+
+from homerange.core.arrays import Floats
+
+Objective = Callable[[Floats], float]
+
+STEP = 2e-3
+LONGEST_MOVE = 2.0
+
+
+def derivatives(function: Objective, at: Floats, value: float) -> tuple[Floats, Floats]:
+    """The gradient and Hessian by central differences. `value` is `function(at)`."""
+    steps = STEP * np.eye(len(at))
+    ahead = np.array([function(at + step) for step in steps])
+    behind = np.array([function(at - step) for step in steps])
+    bend = ahead + behind - 2 * value
+    hessian = np.diag(bend)
+    for i, j in combinations(range(len(at)), 2):
+        both = steps[i] + steps[j]
+        mixed = function(at + both) + function(at - both) - 2 * value
+        hessian[i, j] = hessian[j, i] = (mixed - bend[i] - bend[j]) / 2
+    return (ahead - behind) / (2 * STEP), hessian / STEP**2
+
+
+def inverse(hessian: Floats, flattest: float = 1e-3) -> Floats:
+    """The inverse, with flat and downhill directions taken as gently uphill."""
+    curvatures, axes = np.linalg.eigh(hessian)
+    return np.asarray(axes / np.maximum(np.abs(curvatures), flattest) @ axes.T)
+
+
+def minimise(
+    function: Objective, start: Floats, *, tolerance: float = 0.01, iterations: int = 40
+) -> tuple[Floats, float]:
+    """A local minimum and its value. Stops once a step promises less than `tolerance`."""
+    at, value = start, function(start)
+    for _ in range(iterations if len(start) and math.isfinite(value) else 0):
+        with np.errstate(invalid="ignore"):
+            gradient, hessian = derivatives(function, at, value)
+        if not np.isfinite(hessian).all():
+            break
+        curvatures, axes = np.linalg.eigh(hessian)
+        slopes = axes.T @ gradient
+        # Each axis is held back on its own, so that a flat one doesn't stall the steep ones.
+        moves = -slopes / np.maximum(np.abs(curvatures), np.abs(slopes) / LONGEST_MOVE + 1e-9)
+        promise = -float(slopes @ moves) / 2
+        for share in (1, 0.5, 0.2, 0.05, 0.01):
+            trial = at + share * (axes @ moves)
+            if (reached := function(trial)) < value:
+                at, value = trial, reached
+                break
+            if promise < tolerance:
+                break
+        else:
+            break
+        if promise < tolerance:
+            break
+    return at, value
+
+
+def lowest(function: Callable[[float], float], points: Floats, values: Floats, best: int) -> float:
+    """Refine the minimum that a scan found at the inner point `best`."""
+    scale = max(values[best - 1] + values[best + 1] - 2 * values[best], 1e-300)
+    at, _ = minimise(lambda p: function(p[0]) / scale, points[best : best + 1], tolerance=1e-4)
+    return float(at[0])

@@ -1,0 +1,1 @@
+"""Grids, surfaces, isopleths, polygons and coordinate systems."""

@@ -1,0 +1,163 @@
+"""A north-up lattice of cells."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from affine import Affine
+
+from homerange.core.arrays import Floats
+from homerange.core.errors import LimitError
+
+Bounds = tuple[float, float, float, float]
+"""(minx, miny, maxx, maxy)"""
+
+MAX_CELLS = 50_000_000
+
+
+def extent(x: Floats, y: Floats) -> Bounds:
+    return float(x.min()), float(y.min()), float(x.max()), float(y.max())
+
+
+def grown(bounds: Bounds, across: float, up: float) -> Bounds:
+    return bounds[0] - across, bounds[1] - up, bounds[2] + across, bounds[3] + up
+
+
+def common(a: Bounds, b: Bounds) -> Bounds | None:
+    """The part that two boxes share."""
+    box = max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+    return box if box[0] <= box[2] and box[1] <= box[3] else None
+
+
+def enclosing(*boxes: Bounds) -> Bounds:
+    west, south, east, north = zip(*boxes, strict=True)
+    return min(west), min(south), max(east), max(north)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`west` and `north` are outer edges, and row 0 is north. Making one allocates nothing.
+
+    >>> grid = Grid.aligned((1, 1, 11, 7), 4)
+    >>> grid.x.tolist(), grid.y.tolist()
+    ([2.0, 6.0, 10.0], [6.0, 2.0])
+    """
+
+    west: float
+    north: float
+    dx: float
+    dy: float
+    rows: int
+    columns: int
+
+    @classmethod
+    def aligned(cls, bounds: Bounds, cell: float) -> Self:
+        """Cover `bounds` with cells whose edges are multiples of `cell`."""
+        return cls(0.0, 0.0, cell, cell, 0, 0).window(bounds)
+
+    @classmethod
+    def filling(cls, bounds: Bounds, cell: float) -> Self:
+        """Fill `bounds` exactly, with cells as near to `cell` as that allows."""
+        width, height = bounds[2] - bounds[0], bounds[3] - bounds[1]
+        rows, columns = max(1, round(height / cell)), max(1, round(width / cell))
+        return cls(bounds[0], bounds[3], width / columns, height / rows, rows, columns)
+
+    def window(self, bounds: Bounds) -> Self:
+        """The cells of this lattice, continued without end, that cover `bounds`."""
+        slack = 1e-9  # an edge that is on the lattice but for rounding adds no cell
+        left = math.floor((bounds[0] - self.west) / self.dx + slack)
+        right = math.ceil((bounds[2] - self.west) / self.dx - slack)
+        top = math.floor((self.north - bounds[3]) / self.dy + slack)
+        bottom = math.ceil((self.north - bounds[1]) / self.dy - slack)
+        return replace(
+            self,
+            west=self.west + left * self.dx,
+            north=self.north - top * self.dy,
+            rows=max(1, bottom - top),
+            columns=max(1, right - left),
+        )
+
+    def checked(self) -> Self:
+        """Refuse a grid that is past the limit."""
+        if self.size > MAX_CELLS:
+            width, height = self.columns * self.dx, self.rows * self.dy
+            fits = max(math.sqrt(width * height), (width + height) / 1000) / math.sqrt(MAX_CELLS)
+            raise LimitError(
+                f"Cells of {self.dx:.3g} m need a grid of {self.columns:,} × {self.rows:,}, and "
+                f"the limit is {MAX_CELLS:,} cells. Use --cell-size {fits * 2:.2g} or more, "
+                "or a wider bandwidth."
+            )
+        return self
+
+    def shared(self, other: "Grid") -> tuple[slice, slice]:
+        """Where the cells of `other`, on the same lattice, are in this grid."""
+        top, left = self.offset(other)
+        return (
+            slice(max(top, 0), max(min(top + other.rows, self.rows), 0)),
+            slice(max(left, 0), max(min(left + other.columns, self.columns), 0)),
+        )
+
+    def offset(self, other: "Grid") -> tuple[int, int]:
+        """The row and column in this grid of the first cell of `other`."""
+        return (
+            round((self.north - other.north) / self.dy),
+            round((other.west - self.west) / self.dx),
+        )
+
+    def index(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Fractional rows and columns, whole at cell centres."""
+        return (
+            (self.north - self.dy / 2 - y) * (1 / self.dy),
+            (x - (self.west + self.dx / 2)) * (1 / self.dx),
+        )
+
+    def position(self, row: Floats, column: Floats) -> tuple[Floats, Floats]:
+        """The inverse of `index`."""
+        return self.west + (column + 0.5) * self.dx, self.north - (row + 0.5) * self.dy
+
+    @property
+    def x(self) -> Floats:
+        return self.west + (np.arange(self.columns) + 0.5) * self.dx
+
+    @property
+    def y(self) -> Floats:
+        return self.north - (np.arange(self.rows) + 0.5) * self.dy
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.columns
+
+    @property
+    def size(self) -> int:
+        return self.rows * self.columns
+
+    @property
+    def cell_area(self) -> float:
+        return self.dx * self.dy
+
+    @property
+    def bounds(self) -> Bounds:
+        south, east = self.north - self.rows * self.dy, self.west + self.columns * self.dx
+        return self.west, south, east, self.north
+
+    @property
+    def transform(self) -> Affine:
+        return Affine(self.dx, 0, self.west, 0, -self.dy, self.north)
+
+
+def resampled(values: Floats, source: Grid, target: Grid) -> Floats:
+    """Each target cell's mean of `values`: exact where one grid's cells nest in the other's."""
+    top, left = (source.north - target.north) / source.dy, (target.west - source.west) / source.dx
+    rows, down = _shares(top, target.dy / source.dy, target.rows, source.rows)
+    columns, across = _shares(left, target.dx / source.dx, target.columns, source.columns)
+    return down @ values[rows, columns] @ across.T
+
+
+def _shares(start: float, width: float, count: int, size: int) -> tuple[slice, Floats]:
+    """The source cells that `count` cells of this width lie on, and how much of each on each."""
+    edges = start + width * np.arange(count + 1.0)[:, None]
+    first, last = max(math.floor(edges[0, 0]), 0), min(math.ceil(edges[-1, 0]), size)
+    last = max(first, last)
+    reached = np.minimum(np.maximum(edges - np.arange(first, last), 0), 1)
+    return slice(first, last), (reached[1:] - reached[:-1]) / width

@@ -1,0 +1,114 @@
+"""A probability density on a grid."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from affine import Affine
+from pyproj import CRS
+from scipy import ndimage
+from shapely import MultiPolygon
+
+from homerange.core.arrays import Floats, Ints
+from homerange.core.extras import optional
+from homerange.geometry.grid import Grid
+
+
+@dataclass(frozen=True)
+class Shore:
+    """How a boundary cuts a grid. Cells whose centres are outside it hold zero."""
+
+    shape: MultiPolygon
+    room: Floats
+    """The ground that each cell stands for, in cells: one in the open, zero outside."""
+    beyond: Ints
+    nearest: Ints
+    """Flat indices of the cells just outside, and of the inside cell nearest to each."""
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """`values` are probability per m² at cell centres, and row 0 is north."""
+
+    values: Floats
+    grid: Grid
+    crs: CRS | None = None
+    shore: Shore | None = None
+    detail: "Surface | None" = None
+    """Where the user's cells are too wide for the kernel: the surface that these average."""
+
+    @property
+    def finest(self) -> "Surface":
+        return self.detail or self
+
+    @property
+    def transform(self) -> Affine:
+        return self.grid.transform
+
+    @property
+    def mass(self) -> float:
+        """The probability on the grid. A Cauchy kernel always leaves some beyond it."""
+        return float(self.values.sum(dtype=float)) * self.grid.cell_area
+
+    def at(self, x: Floats, y: Floats) -> Floats:
+        """The density at any points, interpolated between cell centres, and zero off the grid."""
+        row, column = self.grid.index(np.asarray(x), np.asarray(y))
+        rows, columns = self.grid.shape
+        on_grid = (row >= -0.5) & (row <= rows - 0.5) & (column >= -0.5) & (column <= columns - 0.5)
+        values = ndimage.map_coordinates(self.extended(), [row, column], order=1, mode="nearest")
+        return np.where(on_grid, values, 0)
+
+    def extended(self) -> Floats:
+        """The values carried just past a boundary, so that interpolation holds up to it."""
+        if self.shore is None:
+            return self.values
+        values = self.values.copy()
+        values.flat[self.shore.beyond] = values.flat[self.shore.nearest]
+        return values
+
+    def ranked(self) -> tuple[Ints, Floats]:
+        """Flat indices of the cells with any density, densest first, and the ground of each."""
+        flat = self.values.ravel()
+        cells = np.flatnonzero(flat > 0)
+        cells = cells[np.argsort(-flat[cells])]
+        room = np.ones(len(cells)) if self.shore is None else self.shore.room.ravel()[cells]
+        return cells, room
+
+    def cumulative(self, density: Floats, room: Floats | float) -> Floats:
+        """The running share of the whole mass over ranked cells."""
+        running = np.cumsum(density * room, dtype=float)
+        confined = self.shore is not None and len(running)
+        running *= 1 / running[-1] if confined else self.grid.cell_area
+        return running
+
+    def volume(self) -> Floats:
+        """The smallest isopleth, in percent, that holds each cell."""
+        cells, room = self.ranked()
+        percent = np.full(self.grid.size, 100, dtype=np.float32)
+        percent[cells] = np.minimum(100 * self.cumulative(self.values.ravel()[cells], room), 100)
+        return percent.reshape(self.grid.shape)
+
+    def coarsened(self, factor: int) -> Self:
+        """Average blocks of `factor` × `factor` cells, counted from the north-west corner."""
+        if factor == 1:
+            return self
+        rows, columns = (np.arange(0, size, factor) for size in self.grid.shape)
+        sums = np.add.reduceat(np.add.reduceat(self.values, rows, axis=0), columns, axis=1)
+        grid = self.grid
+        grid = Grid(grid.west, grid.north, grid.dx * factor, grid.dy * factor, *sums.shape)
+        return replace(self, values=sums / factor**2, grid=grid, shore=None, detail=None)
+
+    def to_xarray(self) -> Any:
+        """The values as a DataArray with cell centres for coordinates. Needs xarray."""
+        wkt = "" if self.crs is None else self.crs.to_wkt()
+        return optional("xarray").DataArray(
+            self.values,
+            coords={
+                "y": self.grid.y,
+                "x": self.grid.x,
+                "spatial_ref": ((), 0, {"crs_wkt": wkt}),
+            },
+            dims=("y", "x"),
+            name="density",
+            attrs={"units": "m-2", "grid_mapping": "spatial_ref"},
+        )

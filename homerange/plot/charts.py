@@ -1,0 +1,175 @@
+"""A chart for each of the analyses' tables. Each draws on `ax`, or on a new figure."""
+
+import math
+from itertools import cycle, product
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
+from matplotlib.ticker import MaxNLocator
+
+from homerange.core.errors import InputError
+from homerange.core.units import area_unit, span_unit
+from homerange.geometry.grid import extent
+from homerange.geometry.surface import Surface
+from homerange.plot.layers import COLOURS, GAMMA, HEAT, INK, frame, new_axes
+from homerange.plot.text import plain
+from homerange.results import HomeRange
+
+__all__ = ["area_curve", "areas", "comparison", "overlap", "use", "variogram"]
+
+MOST_NAMED = 40
+
+
+def overlap(table: pd.DataFrame, ax: Axes | None = None, *, index: str = "hr") -> Axes:
+    """One index of `hr.overlap` as a matrix."""
+    ax, ids = new_axes(ax), list(dict.fromkeys(table["id_a"]))
+    values = table.pivot(index="id_a", columns="id_b", values=index).reindex(index=ids, columns=ids)
+    matrix = values.to_numpy(float) if ids else np.full((1, 1), np.nan)
+    top = np.nanmax(np.append(matrix, 1))
+    image = ax.imshow(
+        matrix, cmap=colormaps["Blues"].with_extremes(bad="#eeeeee"), vmin=0, vmax=top
+    )
+    ax.figure.colorbar(image, ax=ax, label=index.upper(), shrink=0.8)
+    names = [plain(id, 18) for id in ids] if len(ids) <= MOST_NAMED else []
+    ax.set_xticks(range(len(names)), names, rotation=45, ha="right", fontsize=8)
+    ax.set_yticks(range(len(names)), names, fontsize=8)
+    ax.set(xlabel="b", ylabel="a", title="Share of a's range that b's covers" * (index == "hr"))
+    for (row, column), value in np.ndenumerate(matrix if len(ids) <= 12 else []):
+        if math.isfinite(value):
+            colour = "white" if value > 0.6 * top else INK
+            ax.text(column, row, f"{value:.2f}", ha="center", va="center", color=colour, fontsize=8)
+    return ax
+
+
+def areas(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """A summary's areas with their limits, in order: animals, seasons or moving windows."""
+    ax, table = new_axes(ax), _highest_level(table)
+    size, unit = area_unit(table["area_m2"])
+    series = "animal" in table
+    labels = sorted(set(table["group"])) if series else list(table["id"])
+    places = {label: place for place, label in enumerate(labels)}
+    tracks = table.groupby("animal", sort=False) if series else [("", table)]
+    for (name, rows), (mark, colour) in zip(tracks, cycle(product("osD", COLOURS))):
+        rows = rows.sort_values("group") if series else rows
+        x, area = rows["group" if series else "id"].map(places), rows["area_m2"] / size
+        open_ended = np.isinf(rows["high_m2"])
+        ax.vlines(
+            x,
+            rows["low_m2"] / size,
+            area.where(open_ended, rows["high_m2"] / size),
+            colour,
+            alpha=0.4,
+        )
+        ax.plot(x, area, mark + "-" * series, color=colour, markersize=4, label=plain(name, 20))
+        ax.plot(
+            x[open_ended],
+            area[open_ended],
+            "^",
+            color=colour,
+            markerfacecolor="white",
+            markersize=7,
+        )
+    step = math.ceil(len(labels) / 24) or 1
+    ticks = [plain(label, 18) for label in labels[::step]]
+    ax.set_xticks(range(0, len(labels), step), ticks, rotation=45, ha="right", fontsize=8)
+    found = table["area_m2"][table["area_m2"] > 0] / size
+    if len(found) and found.max() > 15 * found.min():
+        ax.set_yscale("log")
+    elif len(found):
+        ax.set_ylim(0, min(ax.get_ylim()[1], 3 * found.max()))
+    ax.set_title(
+        "△ has no upper limit" * bool(np.isinf(table["high_m2"]).any()), loc="right", fontsize=8
+    )
+    return _finished(ax, "", f"{table['level'].max():g}% area, {unit}", legend=series)
+
+
+def area_curve(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The table of `hr.area_curve`."""
+    ax, table = new_axes(ax), _highest_level(table)
+    size, unit = area_unit(table["area_m2"])
+    for (id, rows), colour in zip(table.groupby("id", sort=False), cycle(COLOURS)):
+        ax.plot(rows["n"], rows["area_m2"] / size, "o-", color=colour, ms=3, label=plain(id, 20))
+    ax.set_ylim(bottom=0)
+    return _finished(ax, "Fixes, from the first", f"{table['level'].max():g}% area, {unit}")
+
+
+def comparison(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The table of `hr.compare`. A good method is near the dashed line with a small area."""
+    ax, table = new_axes(ax), _highest_level(table)
+    size, unit = area_unit(table["area_m2"])
+    styles = zip(cycle(COLOURS), cycle("osD^v"))
+    for (method, rows), (colour, mark) in zip(
+        table.groupby("method", sort=False), styles, strict=False
+    ):
+        ax.plot(rows["area_m2"] / size, 100 * rows["held"], mark, color=colour, label=plain(method))
+    ax.axhline(table["level"].max(), color=INK, linestyle="--", linewidth=0.8)
+    ax.set(ylim=(0, 103), xlim=(0, None))
+    return _finished(ax, f"Area from the first half, {unit}", "Second half's fixes inside, %")
+
+
+def use(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The table of `hr.use`: the mass in the most used zones, or for hulls the share of area."""
+    ax, table = new_axes(ax), _highest_level(table)
+    measure = "mass" if table["mass"].notna().any() else "area_share"
+    shares = table.pivot(index="id", columns="zone", values=measure).fillna(0)[:MOST_NAMED] * 100
+    zones, left = shares.sum().nlargest(len(COLOURS)).index, np.zeros(len(shares))
+    for zone, colour in zip(zones, COLOURS, strict=False):
+        ax.barh(range(len(shares)), shares[zone], left=left, color=colour, label=plain(zone, 20))
+        left = left + shares[zone].to_numpy()
+    ax.set_yticks(range(len(shares)), [plain(id, 18) for id in shares.index], fontsize=8)
+    ax.invert_yaxis()
+    return _finished(ax, "Probability, %" if measure == "mass" else "Share of the range, %", "")
+
+
+def variogram(home_range: HomeRange, ax: Axes | None = None) -> Axes:
+    """One animal's variogram, with its fitted model. It levels off once the range is shown."""
+    empirical = home_range.variogram
+    if empirical is None:
+        raise InputError(f"A variogram needs times, and {home_range.id!r} has none.")
+    ax = new_axes(ax, (5.6, 3.4))
+    seconds, time = span_unit(empirical.lag[-1])
+    size, unit = area_unit([float(empirical.semivariance.max())])
+    lags = empirical.lag / seconds
+    ax.plot(lags, empirical.semivariance / size, color=INK, linewidth=1, label="Fixes")
+    if model := home_range.model:
+        fitted = model.semivariance(empirical.lag) / size
+        ax.plot(lags, fitted, color=COLOURS[1], label=model.name)
+    ax.set(title=plain(home_range.id), xlim=(0, None), ylim=(0, None))
+    return _finished(ax, f"Time between fixes, {time}", f"Semivariance, {unit}")
+
+
+def population_map(surface: Surface, label: str, ax: Axes | None, *, whole: bool = False) -> Axes:
+    """A mean density, or with `whole` a count."""
+    ax = new_axes(ax)
+    if not whole:
+        surface = surface.coarsened(math.ceil(max(surface.grid.shape) / 1000))
+    values = surface.values if whole else surface.values * 1e6
+    west, south, east, north = surface.grid.bounds
+    top = max(values.max(), 1) if whole else values.max()
+    image = ax.imshow(
+        values,
+        extent=(west, east, south, north),
+        cmap=HEAT.resampled(int(top) + 1) if whole else HEAT,
+        norm=PowerNorm(1, -0.5, top + 0.5) if whole else PowerNorm(GAMMA, 0, top),
+        interpolation="nearest" if whole else "antialiased",
+    )
+    ax.figure.colorbar(image, ax=ax, label=label, shrink=0.8, ticks=MaxNLocator(6, integer=whole))
+    row, column = np.nonzero(values > top / 500)
+    x, y = surface.grid.x[column], surface.grid.y[row]
+    frame(ax, extent(x, y) if len(x) else surface.grid.bounds)
+    return ax
+
+
+def _highest_level(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["level"] == table["level"].max()]
+
+
+def _finished(ax: Axes, x: str, y: str, *, legend: bool = True) -> Axes:
+    ax.set(xlabel=x, ylabel=y)
+    ax.spines[["top", "right"]].set_visible(False)
+    if legend and 0 < len(ax.get_legend_handles_labels()[1]) <= 16:
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
+    return ax

@@ -1,0 +1,105 @@
+"""The pitch on matplotlib axes, lying or upright."""
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.path import Path
+
+from homerange.core.arrays import Floats
+from homerange.plot.heat.themes import THEMES
+from homerange.sport import Pitch
+from homerange.sport.sports import FOOTBALL
+
+LINES = 3
+"""The markings' place in the order of drawing: over the heat, and under the isopleths."""
+MARGIN = 0.04
+ARROW_ROOM = 0.025
+"""Both as shares of the pitch's longer side."""
+
+
+def markings(pitch: Pitch) -> list[Floats]:
+    """The pitch's lines in metres, each shaped (n, 2)."""
+    return pitch.lines()
+
+
+def placed(points: Floats, pitch: Pitch) -> Floats:
+    """Points in the axes' coordinates. Upright, x and y swap, and the horizontal axis runs back."""
+    return points[..., ::-1] if pitch.style.vertical else points
+
+
+def rings(shape: shapely.Geometry, pitch: Pitch) -> list[Floats]:
+    found = shapely.get_rings(shapely.get_parts(shape))
+    return [placed(shapely.get_coordinates(ring), pitch) for ring in found]
+
+
+def outline(pitch: Pitch) -> Path:
+    area = pitch.region or shapely.box(*pitch.bounds)
+    return Path.make_compound_path(*(Path(ring, closed=True) for ring in rings(area, pitch)))
+
+
+def view(pitch: Pitch) -> Floats:
+    """The low corner and the high corner of the picture, in the axes' coordinates."""
+    size = max(pitch.length, pitch.width)
+    corners = np.reshape(pitch.bounds, (2, 2)) + np.array([[-1], [1]]) * MARGIN * size
+    corners[0, 1] -= ARROW_ROOM * size * pitch.directed
+    return placed(corners, pitch)
+
+
+def draw_pitch(ax: Axes, pitch: Pitch, *, weight: float = 1) -> None:
+    """The markings, the limits and the arrow of attack. `weight` scales lines and letters."""
+    theme = THEMES[pitch.style.theme]
+    if pitch.sport == FOOTBALL and pitch.scale == 1:
+        _draw_football(ax, pitch, 0.9 * weight)
+    else:
+        lines = [placed(line, pitch) for line in pitch.lines()]
+        ax.add_collection(
+            LineCollection(lines, colors=theme.lines, linewidths=0.9 * weight, zorder=LINES)
+        )
+    (left, bottom), (right, top) = view(pitch)
+    ax.set(xlim=(right, left) if pitch.style.vertical else (left, right), ylim=(bottom, top))
+    ax.set(aspect="equal", facecolor=theme.paper, xticks=[], yticks=[])
+    ax.spines[:].set_visible(False)
+    if pitch.directed:
+        _draw_arrow(ax, pitch, weight)
+
+
+def _draw_football(ax: Axes, pitch: Pitch, width: float) -> None:
+    import mplsoccer  # here, since it loads pyplot and seaborn
+
+    kind = mplsoccer.VerticalPitch if pitch.style.vertical else mplsoccer.Pitch
+    kind(
+        pitch_type="custom",
+        pitch_length=pitch.length,
+        pitch_width=pitch.width,
+        pitch_color="none",
+        line_color=THEMES[pitch.style.theme].lines,
+        linewidth=width,
+        line_zorder=LINES,
+        goal_type="box",
+        corner_arcs=True,
+    ).draw(ax=ax)
+
+
+def _draw_arrow(ax: Axes, pitch: Pitch, weight: float) -> None:
+    colour, size = THEMES[pitch.style.theme].faint, max(pitch.length, pitch.width)
+    beside = pitch.bounds[1] - (MARGIN + ARROW_ROOM) * size / 2
+    tail, head = placed(np.array([[0.47, beside], [0.62, beside]]) * (pitch.length, 1), pitch)
+    arrow = {
+        "arrowstyle": "-|>",
+        "color": colour,
+        "linewidth": weight,
+        "mutation_scale": 12 * weight,
+    }
+    upright = pitch.style.vertical
+    ax.annotate("", tuple(head), tuple(tail), arrowprops=arrow)
+    ax.text(
+        tail[0],
+        tail[1],
+        "Attack ",
+        color=colour,
+        size=3 + 6 * weight,
+        ha="center" if upright else "right",
+        va="top" if upright else "center",
+        rotation=90 * upright,
+    )

@@ -1,0 +1,60 @@
+"""Colours. Each scale runs evenly in lightness, so it reads without colour vision too."""
+
+from dataclasses import dataclass
+
+import matplotlib
+import numpy as np
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgba
+
+from homerange.core.errors import InputError
+from homerange.options.sport import Drawing
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: str
+    ink: str
+    faint: str
+    lines: str
+    heat: str
+    difference: tuple[str, ...]
+    """From the second map's excess, through none, to the first's."""
+
+
+THEMES = {
+    "light": Theme(
+        paper="#ffffff",
+        ink="#1c1f24",
+        faint="#62676f",
+        lines="#7d838c",
+        heat="YlOrRd",
+        difference=("#14508f", "#7fb6da", "#ffffff", "#f5a862", "#a63603"),
+    ),
+    "dark": Theme(
+        paper="#12151c",
+        ink="#f2f3f5",
+        faint="#a3a9b3",
+        lines="#8b929e",
+        heat="inferno",
+        difference=("#a8dcff", "#2b74b3", "#12151c", "#b8571a", "#ffd29c"),
+    ),
+}
+
+
+def heat_colours(style: Drawing) -> Colormap:
+    """The user's scale as it is, or the theme's, starting from the colour of the paper."""
+    theme = THEMES[style.theme]
+    if style.colours is not None:
+        if style.colours not in matplotlib.colormaps:
+            raise InputError(
+                f"--colours is {style.colours!r}. Use a name such as viridis or Blues."
+            )
+        return matplotlib.colormaps[style.colours]
+    steps = np.linspace(0, 1, 256)
+    fade = np.minimum(steps / 0.12, 1)[:, None]
+    colours = fade * matplotlib.colormaps[theme.heat](steps) + (1 - fade) * to_rgba(theme.paper)
+    return LinearSegmentedColormap.from_list("heat", colours)
+
+
+def difference_colours(style: Drawing) -> Colormap:
+    return LinearSegmentedColormap.from_list("difference", THEMES[style.theme].difference)

@@ -1,0 +1,90 @@
+"""What the source says about each fix: whether it is bad, and how far off it may be."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from homerange.core.arrays import Floats, Mask
+from homerange.core.errors import InputError
+from homerange.reading.columns.names import spellings
+from homerange.reading.columns.vocabulary import ARGOS_RADII, MARKS, VOUCHED
+from homerange.reading.table import Table
+
+METRES_PER_DOP = 10.0
+GPS_AMONG_ARGOS = 30.0
+# The circle that holds 68% of a round normal distribution, in standard deviations.
+_RADIUS_68 = 1.51
+
+
+def marks(table: Table) -> Iterator[tuple[Mask, str]]:
+    """The rows that the source condemns, with the reasons."""
+    vouched = np.zeros(len(table), dtype=bool)
+    for name in table.candidates("vouched"):
+        vouched |= _is_one_of(table, name, VOUCHED)
+    for role, values, reason in MARKS:
+        for name in _argos_classes(table) if role == "argos_class" else table.candidates(role):
+            yield _is_one_of(table, name, values) & ~vouched, reason
+
+
+def above_dop(table: Table, limit: float) -> Mask:
+    """The rows whose DOP is over the limit."""
+    name = table.first("dop")
+    if name is None:
+        raise InputError("--max-dop needs a column of DOP or HDOP, and there is none.")
+    return table.numbers(name) > limit
+
+
+def location_error(table: Table) -> tuple[Floats | None, list[str]]:
+    """Metres per axis for each row from its best evidence, and the columns that gave any."""
+    error, used = None, []
+    for estimate, names in _estimates(table):
+        known = np.isfinite(estimate) & (estimate > 0)
+        error = np.full(len(table), np.nan) if error is None else error
+        if (new := known & np.isnan(error)).any():
+            error[new] = estimate[new]
+            used += names
+    if error is None or not used:
+        return None, []
+    # Among Argos fixes, one with no class came from GPS or from the hand of whoever tagged it.
+    return with_gaps_filled(error, GPS_AMONG_ARGOS if _argos_classes(table) else None), used
+
+
+def with_gaps_filled(error: Floats, filler: float | None = None) -> Floats:
+    """Give rows with no error `filler`, or the median of the others."""
+    known = np.isfinite(error) & (error >= 0)
+    if known.all():
+        return error
+    return np.where(known, error, filler or (np.median(error[known]) if known.any() else 0.0))
+
+
+def _estimates(table: Table) -> Iterator[tuple[Floats, list[str]]]:
+    major, minor = table.first("major"), table.first("minor")
+    if major and minor:  # each axis is √2 standard deviations
+        yield np.hypot(table.numbers(major), table.numbers(minor)) / 2, [major, minor]
+    for name in table.candidates("radius"):
+        yield table.numbers(name) / np.sqrt(2), [name]
+    for name in _argos_classes(table):
+        yield _look_up(table, name, ARGOS_RADII, np.nan) / _RADIUS_68, [name]
+    for name in table.candidates("dop"):
+        yield table.numbers(name) * (METRES_PER_DOP / np.sqrt(2)), [name]
+
+
+def _argos_classes(table: Table) -> list[str]:
+    """Columns of Argos classes. One with a vague name must show both letters and digits."""
+    names = list(table.candidates("argos_class"))
+    for name in table.candidates("any_class"):
+        seen = {label.lower() for label in table.labels(name).categories}
+        if seen & set("abz") and (seen & set("0123") or "radius" in table.roles):
+            names.append(name)
+    return names
+
+
+def _is_one_of(table: Table, name: str, values: Collection[str]) -> Mask:
+    return np.asarray(_look_up(table, name, dict.fromkeys(values, True), False))
+
+
+def _look_up(table: Table, name: str, values: Mapping[str, float], otherwise: float) -> Any:
+    labels = table.labels(name)
+    keys = (spellings(label.removesuffix(".0"))[0] for label in labels.categories)
+    return np.array([*(values.get(key, otherwise) for key in keys), otherwise])[labels.codes]

@@ -1,0 +1,179 @@
+"""Delimited text. Arrow parses a regular file; one with ragged rows goes row by row."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import chardet
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from homerange.core.errors import InputError
+from homerange.core.threads import threaded
+from homerange.reading.columns.vocabulary import words
+from homerange.reading.formats import headers
+from homerange.reading.formats.headers import Layout, Line
+from homerange.reading.parse import cells
+from homerange.reading.table import Request, Table
+
+SEPARATORS = ",;\t| "
+# Tracking files hold too little prose to choose among more: "Björn" would pass for Chinese.
+_ENCODINGS = words("ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251")
+_BLOCK = 1 << 20
+_ISO = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?%s)"
+_TIME_TYPES = {
+    _ISO % "" + "?": pa.timestamp("us"),
+    _ISO % r"(Z|[+-]\d\d(:?\d\d)?)": pa.timestamp("us", "UTC"),
+}
+
+
+@dataclass(frozen=True)
+class _Text:
+    path: Path
+    encoding: str
+    lines: int
+
+    def open(self) -> io.TextIOWrapper:
+        return self.path.open(encoding=self.encoding, errors="replace", newline="")
+
+
+def read_delimited(path: Path, request: Request) -> Iterator[Table]:
+    """The one table in a text file."""
+    text = _survey(path)
+    with text.open() as stream:
+        opening = stream.read(_BLOCK // 8)
+    # The separator is the one under which a header appears: titles above it mislead a sniffer.
+    separator, head, layout = max(
+        (_try_separator(opening, separator, request) for separator in SEPARATORS),
+        # Spaces split the names too, so they count only where they give what is needed.
+        key=lambda attempt: (attempt[2].score[0] or attempt[0] != " ", attempt[2].score),
+    )
+    if not layout.score[0]:
+        yield headers.gather([], layout.header, request)
+        return
+    decimal = headers.table_mark(head[layout.start :]) or {";": ","}.get(separator)
+    table = None
+    # Arrow would keep quotes that follow a space.
+    if separator != " " and f'{separator} "' not in opening:
+        types = _column_types(head, layout, request, decimal)
+        table = _read_regular(text, separator, head[layout.start - 1][0], layout.header, types)
+    if table is None:
+        with text.open() as stream:
+            body = islice(_split(stream, separator, len(layout.header)), layout.start, None)
+            table = headers.gather(body, layout.header, request)
+    whole = partial(_some_lines, text, separator)
+    yield headers.data_rows(replace(table, decimal=decimal), request.vocabulary, whole)
+
+
+def _some_lines(text: _Text, separator: str, numbers: set[int]) -> Iterator[Line]:
+    with text.open() as stream:
+        for number, line in enumerate(stream, 1):
+            if number in numbers:
+                yield number, next(_split([line], separator))[1]
+
+
+def _survey(path: Path) -> _Text:
+    """Count the lines, and name the encoding from the first stretch that isn't plain ASCII."""
+    lines, sample, last = 0, b"", b"\n"
+    with path.open("rb") as stream:
+        while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            if not sample or (sample.isascii() and not block.isascii()):
+                sample = block
+            last = block[-1:]
+    encoding = chardet.detect(sample, max_bytes=2 * _BLOCK, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
+    if encoding is None:
+        raise InputError("It is neither text nor a known format. Export it as CSV.")
+    return _Text(path, encoding, lines + (last != b"\n"))
+
+
+def _try_separator(
+    opening: str, separator: str, request: Request
+) -> tuple[str, list[Line], Layout]:
+    head = list(islice(_split(io.StringIO(opening, newline=""), separator), headers.HEADER_WITHIN))
+    return separator, head, headers.find_layout(head, request.vocabulary)
+
+
+def _split(lines: Iterable[str], separator: str, width: int | None = None) -> Iterator[Line]:
+    """Rows with the line on which each ends. Given a `width`, a runaway quote is refused."""
+    if separator == " ":
+        lines = (line.strip() for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    previous = 0
+    for row in reader:
+        if width and reader.line_num > previous + 1:
+            swallowed = (line for cell in row for line in cell.splitlines()[1:])
+            if any(line.count(separator) >= max(width - 1, 2) for line in swallowed):
+                raise InputError(f"Line {previous + 1} opens a quote and leaves it open. Close it.")
+        previous = reader.line_num
+        yield previous, row
+
+
+def _column_types(
+    head: list[Line], layout: Layout, request: Request, decimal: str | None
+) -> dict[str, pa.DataType]:
+    """The type that the first rows suggest for each wanted column."""
+    vocabulary = request.vocabulary
+    types = dict.fromkeys(request.columns(layout.header), pa.string())
+    for role, names in vocabulary.match(layout.header).items():
+        for name in names:
+            at = layout.header.index(name)
+            sample = {row[at] for _, row in head[layout.start : -1] if at < len(row)}
+            if role in vocabulary.numeric:
+                forms = {} if decimal == "," else {cells.NUMBER: pa.float64()}
+            elif role in vocabulary.temporal:
+                forms = _TIME_TYPES
+            else:
+                forms = {".*": pa.dictionary(pa.int32(), pa.string())}
+            for pattern, kind in forms.items():
+                fits = all(re.fullmatch(pattern, cell) for cell in sample - set(cells.MISSING))
+                if fits and types[name] == pa.string():
+                    types[name] = kind
+    return types
+
+
+def _read_regular(
+    text: _Text, separator: str, skip: int, header: list[str], types: dict[str, pa.DataType]
+) -> Table | None:
+    """The table, if each line is one row of the header's width."""
+    native = text.encoding.lower() in ("ascii", "utf-8", "utf-8-sig")
+    for attempt in (types, dict.fromkeys(types, pa.string())):
+        with suppress(pa.ArrowInvalid, UnicodeError), pa.OSFile(str(text.path)) as stream:
+            table = pyarrow.csv.read_csv(
+                stream,
+                pyarrow.csv.ReadOptions(
+                    skip_rows=skip,
+                    column_names=header,
+                    encoding="utf8" if native else text.encoding,
+                ),
+                pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(
+                    include_columns=list(types), column_types=attempt, null_values=cells.MISSING
+                ),
+            )
+            if skip + table.num_rows != text.lines:
+                return None
+            columns = dict(zip(types, table.columns, strict=True))
+            del table  # so that each column's memory goes as soon as it is converted
+            series = threaded(lambda name: _series(columns.pop(name)), types, text.lines)  # noqa: B023
+            return Table(
+                header=header,
+                cells=dict(zip(types, series, strict=True)),
+                rows=np.arange(skip + 1, text.lines + 1, dtype=np.int32),
+                typed=False,
+            )
+    return None
+
+
+def _series(column: pa.ChunkedArray) -> pd.Series:
+    return cells.as_cells(column) if column.type == pa.string() else column.to_pandas()

@@ -1,0 +1,170 @@
+"""Paths, folders and archives, down to plain local files."""
+
+import bz2
+import gzip
+import lzma
+import os
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import unquote
+
+from homerange.core.errors import InputError, LimitError
+from homerange.reading.formats.frames import as_frame
+
+MAX_UNPACKED = 16 << 30
+MAX_RATIO = 200
+ALWAYS_UNPACKED = 256 << 20
+MAX_MEMBERS = 10_000
+
+TEXT = (".csv", ".tsv", ".txt")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+PARQUET = (".parquet", ".geoparquet", ".parq", ".pq")
+VECTORS = (".shp", ".gpkg", ".fgb", ".geojson", ".json", ".gpx", ".gml", ".mif", ".dxf", ".gdb")
+_DATA = (*TEXT, *WORKBOOKS, *PARQUET, *VECTORS, ".kml")
+_ZIPS = (".zip", ".kmz")
+_STREAMS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+
+
+def sources(source: Any) -> list[Any]:
+    """The single files and frames in a path, a folder, a frame or a list of those."""
+    if (frame := as_frame(source)) is not None:
+        return [frame]
+    if not isinstance(source, str | os.PathLike):
+        if not isinstance(source, list | tuple | set | Iterator) or hasattr(source, "read"):
+            raise InputError(f"A {type(source).__name__} can't be read. Give a path or a frame.")
+        found = [single for item in source for single in sources(item)]
+        if not found:
+            raise InputError("No file was given.")
+        return found
+    path = local_path(source)
+    if not path.is_dir() or path.suffix.lower() == ".gdb":
+        return [path]
+    files = _data_files(path, (*_DATA, *_ZIPS, *_STREAMS))
+    if not files:
+        raise InputError(f"The folder {path} holds no tracking files.")
+    return [file for file in files if file.suffix.lower() in PARQUET] or files
+
+
+def local_path(source: Any) -> Path:
+    """A path that exists on this machine."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"A {type(source).__name__} can't be read. Give the file's path.")
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's own raises on "~$book.xlsx"
+    if "://" in str(source):
+        raise InputError(f"{source} is an address. Download the file, and give its path.")
+    if not str(source) or not os.path.exists(path):  # noqa: PTH110 - Path's own can raise
+        raise InputError(f"There is no file {str(source)!r}. Check the name and the folder.")
+    return path
+
+
+def _data_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    found = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix.lower() in suffixes
+        and (path.is_file() or path.suffix.lower() == ".gdb")
+        and not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
+    ]
+    return [path for path in found if not path.name.lower().startswith(("readme", "license"))]
+
+
+def partitions(path: Path) -> dict[str, str]:
+    """The `name=value` folders that hold a Parquet file, outermost first."""
+    found: dict[str, str] = {}
+    for folder in path.absolute().parents if path.suffix.lower() in PARQUET else ():
+        name, equals, value = folder.name.partition("=")
+        if not equals:
+            break
+        found = {unquote(name): unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "")} | found
+    return found
+
+
+def file_names(path: Path) -> tuple[str, str]:
+    """What to call a file in messages, and its rows if they have no id."""
+    depth = len(partitions(path))
+    full = path.absolute()
+    if depth or (path.suffix.lower() in PARQUET and re.match(r"part[-._]\d", path.name)):
+        return "/".join(full.parts[-depth - 1 :]), full.parents[depth].name or path.stem
+    inner = Path(path.stem) if path.suffix.lower() in (*_STREAMS, *_ZIPS) else path
+    return path.name, inner.stem if inner is path or inner.suffix.lower() in _DATA else inner.name
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[list[Path]]:
+    """The data files in an archive, for as long as the context lasts; or the file itself."""
+    suffix = path.suffix.lower()
+    if suffix not in (*_ZIPS, *_STREAMS):
+        yield [path]
+        return
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        if suffix in _STREAMS:
+            yield [_inflate(path, folder / path.stem)]
+            return
+        check_zip(path)
+        # This keeps every member inside the folder, and writes a link as a plain file.
+        with zipfile.ZipFile(path) as archive:
+            archive.extractall(folder)
+        files = _data_files(folder, _DATA)
+        if not files:
+            raise InputError("The archive holds no file of a known format. Unpack it and look.")
+        yield files
+
+
+def check_zip(path: Path) -> None:
+    """Refuse a zip file, or a workbook that is one, that unpacks past the limit."""
+    with zipfile.ZipFile(path) as archive:
+        members = archive.infolist()
+    if len(members) > MAX_MEMBERS:
+        raise LimitError(f"It holds over {MAX_MEMBERS:,} files. Unpack it, and give the folder.")
+    _check_size(path, sum(member.file_size for member in members))
+
+
+def _inflate(path: Path, target: Path) -> Path:
+    with _STREAMS[path.suffix.lower()](path) as stream, target.open("wb") as plain:
+        while block := stream.read(1 << 22):
+            _check_size(path, plain.tell() + len(block))
+            plain.write(block)
+    return target
+
+
+def _check_size(path: Path, size: int) -> None:
+    limit = min(MAX_UNPACKED, max(ALWAYS_UNPACKED, MAX_RATIO * path.stat().st_size))
+    if size > limit:
+        raise LimitError(
+            f"It unpacks to more than {limit >> 20:,} MiB, the limit for an archive of its size. "
+            "If you trust it, unpack it yourself."
+        )
+
+
+@contextmanager
+def blamed_on(name: str) -> Iterator[None]:
+    """Put a file's name before the message of an InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise error.about(name) from None
+
+
+@contextmanager
+def opening(name: str) -> Iterator[None]:
+    """Report whatever a library raises on a damaged file as an InputError."""
+    with blamed_on(name):
+        try:
+            yield
+        except (InputError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
+            raise
+        except BaseException as error:  # a panic in a Rust library is no Exception
+            cause = (str(error).strip() or type(error).__name__).splitlines()[0][:200]
+            raise InputError(
+                f"It can't be read ({cause}). If it is damaged, export or download it again."
+            ) from error

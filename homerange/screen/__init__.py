@@ -1,0 +1,1 @@
+"""Which rows are left out, and why."""

@@ -1,1 +1,0 @@
-"""Group the fixes, project them, and run each group wherever there is room."""
