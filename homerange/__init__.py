@@ -4,16 +4,30 @@ Names load on first use, so that the command's `--help` needs none of the numeri
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from homerange.core.errors import InputError, LimitError
+from homerange.core.errors import Cancelled, InputError, LimitError
+from homerange.core.progress import Progress
 from homerange.version import __version__
 
 if TYPE_CHECKING:
-    from homerange.api.analyses import area_curve, compare, overlap, schoener, shared, use
+    from homerange.analysis.base import Analysis
+    from homerange.analysis.difference import Difference
+    from homerange.analysis.population import Population
+    from homerange.api.analyses import (
+        analyse,
+        area_curve,
+        compare,
+        overlap,
+        population,
+        schoener,
+        shared,
+        use,
+    )
     from homerange.api.estimating import estimate
-    from homerange.api.heatmap import HeatMaps, heatmap
-    from homerange.api.population import Population, population
+    from homerange.api.heatmap import heatmap
+    from homerange.api.maps import HeatMaps
+    from homerange.api.opening import open
     from homerange.api.ranges import HomeRanges
     from homerange.api.reading import read
     from homerange.api.simulating import simulate
@@ -21,23 +35,29 @@ if TYPE_CHECKING:
     from homerange.kde.density import density
     from homerange.kde.parzen import parzen
     from homerange.plot import charts
-    from homerange.results import HomeRange
+    from homerange.results.home_range import HomeRange
 
 __all__ = [
+    "Analysis",
+    "Cancelled",
+    "Difference",
     "HeatMaps",
     "HomeRange",
     "HomeRanges",
     "InputError",
     "LimitError",
     "Population",
+    "Progress",
     "Surface",
     "__version__",
+    "analyse",
     "area_curve",
     "charts",
     "compare",
     "density",
     "estimate",
     "heatmap",
+    "open",
     "overlap",
     "parzen",
     "population",
@@ -49,28 +69,33 @@ __all__ = [
 ]
 
 _MODULES = {
-    "api.analyses": "area_curve compare overlap schoener shared use",
-    "api.population": "Population population",
+    "analysis.base": "Analysis",
+    "analysis.difference": "Difference",
+    "analysis.population": "Population",
+    "api.analyses": "analyse area_curve compare overlap population schoener shared use",
     "api.estimating": "estimate",
-    "api.heatmap": "HeatMaps heatmap",
+    "api.heatmap": "heatmap",
+    "api.maps": "HeatMaps",
+    "api.opening": "open",
     "api.ranges": "HomeRanges",
     "api.reading": "read",
     "api.simulating": "simulate",
+    "geometry.surface": "Surface",
     "kde.density": "density",
     "kde.parzen": "parzen",
-    "results": "HomeRange",
-    "geometry.surface": "Surface",
+    "results.home_range": "HomeRange",
 }
 
+if not TYPE_CHECKING:  # a checker that saw this would accept any name
 
-def __getattr__(name: str) -> Any:
-    if name == "charts":
-        return import_module("homerange.plot.charts")
-    for module, names in _MODULES.items():
-        if name in names.split():
-            globals()[name] = getattr(import_module(f"homerange.{module}"), name)
-            return globals()[name]
-    raise AttributeError(f"module 'homerange' has no attribute {name!r}")
+    def __getattr__(name: str) -> object:
+        if name == "charts":
+            return import_module("homerange.plot.charts")
+        for module, names in _MODULES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"homerange.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'homerange' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -1,14 +1,11 @@
 import json
 from pathlib import Path
 
-import matplotlib
 import pytest
 from click.testing import CliRunner
 
 import homerange as hr
 from homerange.cli import main
-
-matplotlib.use("Agg")
 
 
 def pytest_addoption(parser):

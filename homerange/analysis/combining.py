@@ -12,6 +12,7 @@ from pyproj import CRS
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError, LimitError
 from homerange.geometry.grid import MAX_CELLS, Bounds, Grid, enclosing, resampled
+from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import (
     DEGREES,
     EARTH_RADIUS,
@@ -20,7 +21,7 @@ from homerange.geometry.projection import (
     unit_vectors,
 )
 from homerange.geometry.surface import Surface
-from homerange.results import HomeRange
+from homerange.results.home_range import HomeRange, redrawn
 
 COMBINED_CELLS = 8_000_000
 FURTHEST_APART = 6_000_000.0
@@ -45,10 +46,8 @@ def moved(home_range: HomeRange, plane: CRS, levels: Sequence[float]) -> HomeRan
     source, surface = home_range.crs, home_range.surface
     if source.srs == plane.srs:
         return home_range
-    shapes = home_range.shapes(levels).items()
-    known = {
-        (level, None): shapely.make_valid(transform_shapes(s, source, plane)) for level, s in shapes
-    }
+    shapes = home_range.shapes(levels)
+    shapes = {level: polygonal(transform_shapes(s, source, plane)) for level, s in shapes.items()}
     if surface is not None:
         outline = shapely.box(*surface.grid.bounds)
         outline = transform_shapes(outline.segmentize(outline.length / 64), source, plane)
@@ -56,7 +55,7 @@ def moved(home_range: HomeRange, plane: CRS, levels: Sequence[float]) -> HomeRan
         x, y = (axis.ravel() for axis in np.meshgrid(grid.x, grid.y))
         values = surface.at(*transform(x, y, plane, source)).reshape(grid.shape)
         surface = Surface(values * (surface.mass / (values.sum() * grid.cell_area)), grid, plane)
-    return replace(home_range, crs=plane, surface=surface, known=known)  # type: ignore[arg-type]
+    return redrawn(home_range, shapes, surface, plane)
 
 
 def on_one_plane(ranges: Sequence[HomeRange], levels: Sequence[float]) -> list[HomeRange]:
@@ -86,9 +85,11 @@ def covering(ranges: Sequence[HomeRange], level: float, most: int = COMBINED_CEL
 def stacked(ranges: Sequence[HomeRange], level: float) -> list[Surface]:
     """Every surface on one grid."""
     if not ranges:
-        raise InputError("None of these results has a surface.")
+        raise InputError("None of these results has a density. Estimate with `--method kde`.")
     if len(ranges) > MAX_CELLS // 10_000:
-        raise LimitError(f"At most {MAX_CELLS // 10_000:,} surfaces go on one grid.")
+        raise LimitError(
+            f"At most {MAX_CELLS // 10_000:,} densities fit on one grid. Estimate fewer at a time."
+        )
     ranges = on_one_plane(ranges, [level])
     grid = covering(ranges, level, min(COMBINED_CELLS, MAX_CELLS // len(ranges)))
     surfaces = (each.surface for each in ranges if each.surface is not None)

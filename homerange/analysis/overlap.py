@@ -19,7 +19,7 @@ from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import LimitError
 from homerange.geometry.grid import Grid, common, resampled
 from homerange.geometry.polygons import clipped, coverage, polygonal
-from homerange.results import HomeRange
+from homerange.results.home_range import HomeRange
 
 INDICES = ("hr", "phr", "vi", "ba", "udoi", "hd")
 MAX_RANGES = 3000
@@ -33,7 +33,10 @@ def overlap_table(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
     """One row per ordered pair. An index that a pair's method or status doesn't give is NaN."""
     count = len(ranges)
     if count > MAX_RANGES:
-        raise LimitError(f"Overlap takes at most {MAX_RANGES:,} ranges, not {count:,}. Split them.")
+        raise LimitError(
+            f"Overlap takes at most {MAX_RANGES:,} ranges, and there are {count:,}. "
+            "Take one site or season at a time."
+        )
     area = np.array([each.area(level) for each in ranges])
     dense = np.array([each.surface is not None for each in ranges])
     sums = np.zeros((5, count, count))

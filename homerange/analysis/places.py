@@ -12,14 +12,15 @@ import shapely
 from pyproj import CRS
 
 from homerange.analysis.combining import bounds_of
-from homerange.animals.boundaries import onto_plane, raster_crs
+from homerange.animals.boundaries import onto_plane
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError, LimitError
 from homerange.geometry.grid import Grid, extent
 from homerange.geometry.polygons import clipped, coverage, polygonal
 from homerange.geometry.projection import transform
 from homerange.geometry.surface import Surface
-from homerange.results import HomeRange
+from homerange.reading.formats.rasters import raster_crs
+from homerange.results.home_range import HomeRange
 from homerange.run.grouping import text_labels
 
 MAX_ROWS = 5_000_000
@@ -99,7 +100,9 @@ def _by_class(
         _sampled(raster, *transform(x, y, home_range.crs, crs)), return_inverse=True
     )
     if len(classes) > MAX_CLASSES:
-        raise LimitError(f"The raster has over {MAX_CLASSES:,} values. Group them into classes.")
+        raise LimitError(
+            f"The raster has over {MAX_CLASSES:,} different values. Reclassify it in a GIS first."
+        )
     mass = np.full(len(classes), np.nan)
     if surface is not None:
         mass = np.bincount(member, surface.values.repeat(split, 0).repeat(split, 1).ravel())
@@ -151,7 +154,10 @@ def _table(
     ranges: Sequence[HomeRange], levels: Sequence[float], zones: list[str], uses: list[Use]
 ) -> pd.DataFrame:
     if len(ranges) * len(zones) * len(levels) > MAX_ROWS:
-        raise LimitError(f"That makes over {MAX_ROWS:,} rows. Name the zones by a coarser column.")
+        raise LimitError(
+            f"That makes over {MAX_ROWS:,} rows. Name the zones by a column with fewer different "
+            "values."
+        )
     rows = []
     for each, use in zip(ranges, uses, strict=True):
         nothing = (

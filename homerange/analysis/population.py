@@ -1,122 +1,149 @@
-"""Many animals as one population: its mean surface, and its mean area with limits."""
+"""Ranges pooled into a population."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import permutations
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
-from homerange.analysis.combining import covering
-from homerange.core.arrays import Floats
-from homerange.geometry.grid import resampled
-from homerange.geometry.polygons import coverage
+from homerange.analysis.base import Analysis, Chart, Raster
+from homerange.analysis.combining import on_one_plane
+from homerange.analysis.means import animal_of, area_tables, cover_count, mean_surface
+from homerange.core.errors import InputError
+from homerange.core.units import some
 from homerange.geometry.surface import Surface
-from homerange.movement.limits import Z
-from homerange.results import HomeRange
+from homerange.kde.parzen import normalised
+from homerange.options.analysing import Comparing, Pooling
+from homerange.options.plan import Plan
+from homerange.results.home_range import HomeRange
+from homerange.results.summary import summary
+from homerange.run.study import FinishedStudy
 
-EVERYONE = "all"
-
-
-def mean_surface(ranges: Sequence[HomeRange], weights: Floats, level: float) -> Surface | None:
-    """Of ranges on one plane. None for hulls."""
-    surfaces = [each.surface for each in ranges if each.surface is not None]
-    if not surfaces:
-        return None
-    grid = covering(ranges, level)
-    values = np.zeros(grid.shape)
-    for surface, weight in zip(surfaces, weights / weights.sum(), strict=True):
-        window = grid.window(surface.grid.bounds)
-        values[grid.shared(window)] += weight * resampled(surface.values, surface.grid, window)
-    return Surface(values, grid, ranges[0].crs)
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
-def cover_count(ranges: Sequence[HomeRange], level: float) -> Surface:
-    """How many of the isopleths cover most of each cell, on the grid of `mean_surface`."""
-    grid = covering(ranges, level)
-    counts = np.zeros(grid.shape)
-    for each in ranges:
-        shape = each.shapes([level])[level]
-        window = grid.window(shape.bounds)
-        counts[grid.shared(window)] += coverage(shape, window) > 0.5
-    return Surface(counts, grid, ranges[0].crs)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Population(Analysis):
+    """Many animals as one population.
 
-
-@dataclass(frozen=True)
-class Mean:
-    value: float
-    margin: float
-    """The 95% limits are the value divided and multiplied by exp(margin)."""
-
-    @property
-    def with_limits(self) -> tuple[float, float, float]:
-        return self.value, self.value / math.exp(self.margin), self.value * math.exp(self.margin)
-
-
-def unbiased_area(home_range: HomeRange, level: float) -> float:
-    """The area, less the shortfall that a kernel estimate has from a small effective sample.
-
-    That shortfall is small beside one animal's limits, but it does not average away over many.
-    The formula is fitted to simulated IID, OU and OUF tracks (docs/mathematics.md).
+    Attributes
+    ----------
+    areas : pandas.DataFrame
+        The mean area, with 95% limits, of all the animals and of each group.
+    ratios : pandas.DataFrame
+        The ratio of each group's mean area to each other's, with 95% limits.
+    left_out : dict
+        The status of each animal that is not in the mean areas.
+    surface : Surface or None
+        The animals' mean density. Hulls have none.
+    count : Surface
+        Its values are the number of animals whose isopleth at `level` covers each cell.
+    level : float
+        That isopleth, in percent.
     """
-    if home_range.model is None:
-        return home_range.area(level)
-    shortfall = (0.01 - 0.022 * math.log1p(-level / 100)) * (25 / max(home_range.n_eff, 4)) ** 0.7
-    return float(home_range.area(level) / home_range.fitted["allowance"] * (1 + shortfall))
+
+    name = "population"
+    title = "Population"
+    about = "The mean area of the animals' ranges, with its 95% confidence limits."
+
+    surface: Surface | None
+    count: Surface
+    level: float
+    areas: pd.DataFrame
+    ratios: pd.DataFrame
+    left_out: dict[str, str]
+    _summary: pd.DataFrame = field(repr=False)
+
+    @classmethod
+    def of(cls, study: FinishedStudy, plan: Plan) -> Self:
+        level, pooling = plan[Comparing].level or study.run.levels[-1], plan[Pooling]
+        mapped = [each for each in study.ranges if each.has_area]
+        if not mapped:
+            raise InputError("No animal has a range to pool. Their statuses say why.")
+        bounded = [each for each in mapped if each.status == "ok"]
+        between, weights = pooling.between, pooling.animal_weights
+        groups = None if between is None else [_label(each, between) for each in bounded]
+        shares = None if weights is None else [_label(each, weights) for each in mapped]
+        mapped = on_one_plane(mapped, [level])
+        parts = Counter(map(animal_of, mapped))
+        share = np.array([1 / parts[animal_of(each)] for each in mapped])
+        given = normalised(shares, len(mapped))
+        areas, ratios = area_tables(bounded, groups, study.run.levels)
+        left_out = {each.id: each.status for each in study.ranges if each.status != "ok"}
+        named = some([f"{id} ({status})" for id, status in left_out.items()])
+        return cls(
+            surface=mean_surface(mapped, share if given is None else share * given, level),
+            count=cover_count(mapped, level),
+            level=level,
+            areas=areas,
+            ratios=ratios,
+            left_out=left_out,
+            tables={"population": areas} | ({} if between is None else {"ratios": ratios}),
+            highlights=(areas, ratios),
+            notes=(f"Left out of the mean areas: {named}.",) if left_out else (),
+            options=plan.sets,
+            _summary=summary(study.ranges, study.run.levels),
+        )
+
+    def __repr__(self) -> str:
+        return f"Population(animals={self.areas['animals'].iloc[0]}, level={self.level:g})"
+
+    def plot(self, ax: "Axes | None" = None, *, count: bool = False) -> "Axes":
+        """Map the mean density, or the number of animals.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default, on a new figure.
+        count : bool, default False
+            Map how many animals' ranges cover each cell. Hulls always give this.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(50, animals=3, seed=1))
+        >>> ax = hr.population(ranges).plot(count=True)
+        """
+        from homerange.plot.charts import population_map
+
+        if count or self.surface is None:
+            return population_map(self.count, f"Animals ({self.level:g}% ranges)", ax, whole=True)
+        return population_map(self.surface, "Mean density, per km²", ax)
+
+    def _charts(self) -> dict[str, Chart]:
+        from homerange.plot.charts import areas
+
+        charts: dict[str, Chart] = {} if self.surface is None else {"population": self.plot}
+        charts["population_count"] = partial(self.plot, count=True)
+        return charts | {"population_areas": partial(areas, self._summary)}
+
+    def _rasters(self) -> dict[str, Raster]:
+        tags = {"level": self.level}
+        bands = {("animals", "count"): self.count.values}
+        rasters = {"population_count": Raster(self.count, bands, tags)}
+        if self.surface is not None:
+            rasters["population"] = Raster.of_density(self.surface, tags)
+        return rasters
 
 
-def mean_area(areas: Floats, n_eff: Floats) -> Mean:
-    """An unweighted mean: weights by precision would favour the areas that came out too small.
-
-    The limits are Cox's for a log-normal mean. The areas' scatter holds both the differences
-    between animals and each one's error; a small sample can show less than those errors alone
-    imply, so they set a floor.
-    """
-    count = len(areas)
-    if count < 2:
-        return Mean(float(areas[0]) if count else math.nan, math.nan)
-    spread = np.log(areas).var(ddof=1)
-    scatter = stdtrit(count - 1, 0.975) * math.sqrt(spread / count + spread**2 / (2 * count - 2))
-    floor = Z * math.sqrt(np.nansum(areas**2 / n_eff)) / areas.sum()
-    return Mean(float(areas.mean()), min(max(scatter, floor), 50))
-
-
-def animal_of(home_range: HomeRange) -> str:
-    return home_range.labels.get("animal", home_range.id)
-
-
-def _by_animal(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
-    """An animal that was split, into months say, counts once, with the mean of its parts."""
-    rows = [(unbiased_area(each, level), each.area(level), each.n_eff) for each in ranges]
-    table = pd.DataFrame(rows, columns=["area", "plain", "n_eff"], dtype=float)
-    animals = table.groupby(np.array([animal_of(each) for each in ranges]))
-    return animals.mean().assign(n_eff=animals["n_eff"].sum(min_count=1))
-
-
-def area_tables(
-    ranges: Sequence[HomeRange], groups: Sequence[str] | None, levels: Sequence[float]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The mean area of everyone and of each group, and the ratio of each pair of groups."""
-    named = sorted(set(groups or ()) - {""})
-    members = [(EVERYONE, list(ranges))] + [
-        (name, [each for each, own in zip(ranges, groups or (), strict=True) if own == name])
-        for name in named
-    ]
-    means, ratios = [], []
-    for level in levels:
-        found = []
-        for name, some in members:
-            table = _by_animal(some, level)
-            found.append(mean_area(table["area"].to_numpy(), table["n_eff"].to_numpy()))
-            means.append((name, level, len(table), *found[-1].with_limits, table["plain"].mean()))
-        for (a, first), (b, second) in permutations(zip(named, found[1:], strict=True), 2):
-            ratio = Mean(first.value / second.value, math.hypot(first.margin, second.margin))
-            ratios.append((a, b, level, *ratio.with_limits))
-    return (
-        pd.DataFrame(
-            means, columns=["group", "level", "animals", "mean_m2", "low_m2", "high_m2", "plain_m2"]
-        ),
-        pd.DataFrame(ratios, columns=["group_a", "group_b", "level", "ratio", "low", "high"]),
-    )
+def _label(home_range: HomeRange, source: str | Mapping[str, Any]) -> str:
+    if isinstance(source, str):
+        labels = {**home_range.extras, **home_range.labels}
+        if source not in labels:
+            raise InputError(
+                f"The ranges did not keep a column {source!r}. Estimate with carry=[{source!r}], "
+                "or give a mapping from each id to its value."
+            )
+        return str(labels[source])
+    for key in (home_range.id, animal_of(home_range)):
+        if key in source:
+            return "" if pd.isna(source[key]) else str(source[key])
+    raise InputError(f"The mapping has no value for the id {home_range.id!r}. Add one.")

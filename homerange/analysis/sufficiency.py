@@ -2,27 +2,26 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import shapely
 
-from homerange.animals.job import FEWEST_FIXES, Job
-from homerange.core.track import Place, Track
+from homerange.animals.job import FEWEST_FIXES, RangeJob
+from homerange.core.errors import InputError
+from homerange.core.track import Track
+from homerange.estimators import ESTIMATORS, checked, estimator_for
+from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating, Running
-from homerange.results import HomeRange
+from homerange.results.home_range import HomeRange
+from homerange.results.summary import summary_rows
 from homerange.run.parallel import run_all
 
 STEPS = 10
-METHODS = {
-    "auto": {},
-    "href": {"bandwidth": "href"},
-    "mcp": {"method": "mcp"},
-    "locoh": {"method": "locoh"},
-    "bridge": {"method": "bridge"},
-}
+METHODS = {name: each.chosen_by for each in ESTIMATORS for name in each.chosen_by.values()}
+"""What `held_out` compares unless it is told otherwise: each estimator, at its defaults."""
 
 
 def area_by_count(
@@ -35,7 +34,9 @@ def area_by_count(
         for count in np.unique(np.arange(1, STEPS + 1) * each.n // STEPS).tolist()
         if count >= min(FEWEST_FIXES, each.n)
     ]
-    return pd.DataFrame([row for rows in run_all(_rows, jobs, len(jobs), running) for row in rows])
+    return pd.DataFrame(
+        [row for rows in run_all(_rows, jobs, len(jobs), running, "analysing") for row in rows]
+    )
 
 
 def schoener_ratio(track: Track) -> float:
@@ -52,7 +53,7 @@ def held_out(
     running: Running,
 ) -> pd.DataFrame:
     """Fit each method on the first half of each track, and see how much of the second it holds."""
-    settings = {name: Estimating(levels=tuple(levels), **given) for name, given in methods.items()}
+    settings = {name: _checked(name, given, levels) for name, given in methods.items()}
     trials = [
         (
             name,
@@ -63,24 +64,33 @@ def held_out(
         for half in [each.n // 2]
         for name, options in settings.items()
     ]
-    results = run_all(_trial, trials, len(trials), running)
+    results = run_all(_trial, trials, len(trials), running, "analysing")
     return pd.DataFrame([row for rows in results for row in rows])
 
 
-def _job(home_range: HomeRange, track: Track, options: Estimating) -> Job:
-    if options.method != "kde":
+def _checked(name: str, given: Mapping[str, Any], levels: Sequence[float]) -> Estimating:
+    known = [item.name for item in fields(Estimating) if item.name != "levels"]
+    for unknown in set(given) - set(known):
+        raise InputError(f"The method {name!r} can't set {unknown!r}. Use {', '.join(known)}.")
+    options = Estimating(levels=tuple(levels), **given)
+    checked(options)
+    return options
+
+
+def _job(home_range: HomeRange, track: Track, options: Estimating) -> RangeJob:
+    if "weights" not in estimator_for(options).options:
         track = replace(track, weights=None)
     place = Place(home_range.crs, home_range.region)
-    return Job(id=home_range.id, track=track, crs=home_range.crs, place=place, options=options)
+    return RangeJob(id=home_range.id, track=track, crs=home_range.crs, place=place, options=options)
 
 
-def _rows(job: Job) -> list[dict[str, Any]]:
-    return job.run().rows(job.options.levels)
+def _rows(job: RangeJob) -> list[dict[str, Any]]:
+    return summary_rows(job.run()[0], job.options.levels)
 
 
-def _trial(trial: tuple[str, Job, Track]) -> list[dict[str, Any]]:
+def _trial(trial: tuple[str, RangeJob, Track]) -> list[dict[str, Any]]:
     name, job, later = trial
-    result = job.run()
+    result, _ = job.run()
     shapes = result.shapes(job.options.levels)
     shapely.prepare(list(shapes.values()))
     return [

@@ -1,8 +1,6 @@
 """Boundaries, barriers and templates, brought onto each working plane."""
 
-import warnings
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -10,8 +8,8 @@ import shapely
 from pyproj import CRS
 
 from homerange.core.errors import InputError
-from homerange.core.track import Place
 from homerange.geometry.grid import Grid
+from homerange.geometry.place import Place
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import (
     DEGREES,
@@ -21,7 +19,7 @@ from homerange.geometry.projection import (
     transform_shapes,
 )
 from homerange.options.estimating import Placing
-from homerange.reading.formats.files import local_path
+from homerange.reading.formats.rasters import open_raster, raster_crs
 from homerange.reading.polygons import read_polygons
 
 EVERYWHERE = shapely.box(-1e8, -1e8, 1e8, 1e8)
@@ -30,7 +28,7 @@ HORIZON = 70.0
 
 
 @dataclass
-class Ground:
+class Boundaries:
     boundary: Any = None
     barrier: Any = None
     template: tuple[Grid, CRS] | None = None
@@ -78,7 +76,10 @@ def onto_plane(layer: Any, plane: CRS) -> list[shapely.MultiPolygon]:
     shapes = shapely.segmentize(shapes, 0.02 if crs.is_geographic else 2000)
     shapes = transform_shapes(shapes, crs, plane)
     if not np.isfinite(shapely.get_coordinates(shapes)).all():
-        raise InputError("Some polygons have no place near the fixes. Check their CRS.")
+        raise InputError(
+            "Some polygons are too far from the fixes to map with them. Check their coordinate "
+            "system."
+        )
     shapes = [polygonal(shape) for shape in shapes]
     if seamed:  # the two sides of 180° must meet, or the cut would act as a barrier
         shapes = shapely.buffer(shapes, 0.05, join_style="mitre")
@@ -101,37 +102,15 @@ def _near_side(plane: CRS) -> Any:
     )
 
 
-def open_raster(path: Any) -> Any:
-    """Open a raster file on this machine. Formats that only point at other files are refused."""
-    import rasterio
-
-    path = local_path(path)
-    try:
-        with warnings.catch_warnings(action="ignore"), rasterio.Env():
-            return rasterio.io.DatasetReader(
-                path.resolve().as_posix(),
-                driver=["GTiff", "HFA", "AAIGrid", "AIG", "RRASTER"],
-            )
-    except rasterio.errors.RasterioError:
-        raise InputError(f"{path.name} is not a GeoTIFF, IMG, ASCII or ESRI grid.") from None
-
-
-def raster_crs(raster: Any, fixes: CRS) -> CRS:
-    """A raster that states no coordinate system is taken to share the fixes', if it can."""
-    if raster.crs:
-        return CRS.from_wkt(raster.crs.to_wkt())
-    if fixes.is_geographic and max(map(abs, raster.bounds)) > 360:
-        raise InputError(f"{Path(raster.name).name} states no coordinate system. Assign it one.")
-    return fixes
-
-
 def _read_template(path: Any, default: CRS) -> tuple[Grid, CRS]:
     with open_raster(path) as raster:
         dx, skew, west, tilt, dy, north = raster.transform[:6]
         grid = Grid(west, north, dx, -dy, *raster.shape)
         crs = raster_crs(raster, default)
     if skew or tilt or dx <= 0 or dy >= 0:
-        raise InputError("The template must be a north-up raster.")
+        raise InputError(
+            "The template is rotated or upside down. Warp it in a GIS so that north is up."
+        )
     if on_map(crs) and not is_undistorted(
         grid.x[[grid.columns // 2]], grid.y[[grid.rows // 2]], crs
     ):

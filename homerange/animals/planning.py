@@ -4,14 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from homerange.animals.remote import RemoteStudy
-from homerange.animals.study import Plan, local_study
+from homerange.animals.study import check, local_study
+from homerange.options.estimating import Running
+from homerange.options.plan import Plan
 from homerange.reading.formats.files import sources
 from homerange.run.study import Study
 
 
 def study_of(source: Any, plan: Plan) -> Study:
-    singles = sources(source)
-    elsewhere = plan.running.scheduler or plan.running.executor is not None
+    check(plan)
+    singles, running = sources(source), plan[Running]
+    elsewhere = running.scheduler or running.executor is not None
     if elsewhere and len(singles) > 1 and all(isinstance(single, Path) for single in singles):
         return RemoteStudy(singles, plan)
     return local_study(singles, plan)

@@ -5,7 +5,8 @@ neighbours get one plane; and the estimates. The last two run the local study on
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,18 +15,21 @@ import numpy as np
 import pandas as pd
 from pyproj import CRS
 
-from homerange.animals.boundaries import Ground
-from homerange.animals.study import Animals, Plan, choose_planes
+from homerange.animals.boundaries import Boundaries
+from homerange.animals.study import Animals, choose_planes, columns_of, run_of
 from homerange.core.errors import InputError
 from homerange.geometry.projection import Site, transform
-from homerange.options.estimating import Running
+from homerange.options.estimating import Placing, Running
+from homerange.options.plan import Plan
+from homerange.options.reading import Reading
 from homerange.reading.combining import combine
 from homerange.reading.relocations import read_source
-from homerange.results import HomeRange, Run
+from homerange.results.home_range import HomeRange
+from homerange.results.inputs import inputs_of
+from homerange.results.record import Run
 from homerange.run.grouping import check_count
 from homerange.run.parallel import run_all
-from homerange.run.progress import with_progress
-from homerange.run.study import Finish
+from homerange.run.study import Excluded, Made, excluded_table
 from homerange.screen.rules import screen
 
 MOST_ROWS = 5_000_000
@@ -54,34 +58,36 @@ class Batch:
     def load(self) -> Animals:
         parts = []
         for path in self.paths:
-            whole = read_source(path, self.plan.reading, keep=self.plan.columns)
+            whole = read_source(path, self.plan[Reading], keep=columns_of(self.plan))
             part = whole.take(np.flatnonzero(whole.id.isin(self.ids)))
             if part.usable.any():
                 x, y = transform(part.x, part.y, part.crs, self.crs)
                 part = replace(part, x=x, y=y).exclude(np.isinf(x), "impossible_position")
             parts.append(replace(part, crs=self.crs))
-        return Animals.of(screen(combine(parts), self.plan.reading), self.plan)
+        return Animals.of(screen(combine(parts), self.plan[Reading]), self.plan)
 
 
 class RemoteStudy:
     def __init__(self, paths: Sequence[Path], plan: Plan) -> None:
-        self._running = plan.running
-        shipped = replace(plan, running=Running(jobs=1, progress=False))
+        self._running = running = plan[Running]
+        shipped = plan.including(Running(jobs=1))
         places = [path.absolute() for path in paths]
-        files = list(run_all(partial(_contents, shipped), places, len(places), plan.running))
+        files = list(run_all(partial(_contents, shipped), places, len(places), running, "reading"))
         crs = next((file.crs for file in files if file.crs is not None), None)
         if crs is None:
-            raise InputError("None of the files has a usable row. Try `homerange inspect` on one.")
+            raise InputError(
+                "None of the files has a usable row. Run homerange inspect on one to see why."
+            )
         rows = sum(sum(file.counts.values()) for file in files)
         notes = tuple(dict.fromkeys(note for file in files for note in file.notes))
-        self.run = plan.record(tuple(paths), crs, rows, notes)
+        self.run = run_of(plan, inputs_of(paths, plan), crs, rows, notes)
         self._names = list(dict.fromkeys(name for file in files for name in file.names))
-        self._ground = Ground.read(plan.placing, crs)
+        self._boundaries = Boundaries.read(plan[Placing], crs)
         batches = [
             Batch(ids, [places[index] for index in sorted(needed)], crs, shipped)
             for ids, needed in _batches(files, min(MOST_ROWS, rows / FEWEST_BATCHES))
         ]
-        sites = list(run_all(_sites, batches, len(batches), plan.running))
+        sites = list(run_all(_sites, batches, len(batches), running, "reading"))
         planes = choose_planes({id: site for some in sites for id, site in some.items()}, crs)
         check_count(len(planes))
         self._tasks = [
@@ -90,22 +96,22 @@ class RemoteStudy:
         ]
         self._excluded: list[pd.DataFrame] = []
 
-    def results(self, finish: Finish | None = None) -> Iterator[HomeRange]:
-        task, count = partial(_estimate, self.run, self._ground, finish), len(self._tasks)
-        done = run_all(task, self._tasks, count, self._running)
-        for ranges, excluded in with_progress(done, count) if self._running.progress else done:
-            self._excluded.append(excluded)
-            yield from ranges
+    def results(self, finish: Callable[[HomeRange], Made]) -> Generator[Made, None, None]:
+        task, count = partial(_estimate, self.run, self._boundaries, finish), len(self._tasks)
+        with closing(run_all(task, self._tasks, count, self._running, "estimating")) as done:
+            for made, excluded in done:
+                self._excluded.append(excluded)
+                yield from made
 
-    def excluded(self) -> pd.DataFrame:
+    def excluded(self) -> Excluded:
         table = pd.concat([part for part in self._excluded if len(part)] or self._excluded[:1])
-        order = np.lexsort((table["row"], pd.Index(self._names).get_indexer(table["file"])))
-        return table.iloc[order].reset_index(drop=True)
+        order = np.lexsort((table["row"], pd.Categorical(table["file"], self._names).codes))
+        return {name: table[name].to_numpy()[order] for name in table.columns}
 
 
 def _contents(plan: Plan, path: Path) -> Contents:
-    fixes = read_source(path, plan.reading, keep=plan.columns)
-    counts = {id: count for id, count in fixes.id.value_counts().items() if count}
+    fixes = read_source(path, plan[Reading], keep=columns_of(plan))
+    counts = {str(id): count for id, count in pd.Series(fixes.id).value_counts().items() if count}
     crs = fixes.crs if fixes.usable.any() else None
     return Contents(counts, list(fixes.file.unique()), crs, fixes.notes)
 
@@ -132,8 +138,11 @@ def _sites(batch: Batch) -> dict[str, Site]:
 
 
 def _estimate(
-    run: Run, ground: Ground, finish: Finish | None, task: tuple[Batch, Mapping[str, CRS]]
-) -> tuple[list[HomeRange], pd.DataFrame]:
+    run: Run,
+    boundaries: Boundaries,
+    finish: Callable[[HomeRange], Made],
+    task: tuple[Batch, Mapping[str, CRS]],
+) -> tuple[list[Made], pd.DataFrame]:
     batch, planes = task
-    study = batch.load().study(run, ground, planes)
-    return list(study.results(finish)), study.excluded()
+    study = batch.load().study(run, boundaries, planes)
+    return list(study.results(finish)), excluded_table(study.excluded())

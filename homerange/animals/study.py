@@ -1,88 +1,67 @@
 """Plan a study of animals: read the fixes, group them, and give each group its plane."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from os import PathLike
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from pyproj import CRS
 
-from homerange.animals.boundaries import Ground
-from homerange.animals.job import Job
+from homerange.animals.boundaries import Boundaries
+from homerange.animals.job import RangeJob
 from homerange.animals.reading import read_fixes
-from homerange.core.arrays import Floats
+from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
-from homerange.core.track import Place, Track
+from homerange.core.track import Track
+from homerange.estimators import checked, estimator_for
+from homerange.geometry.place import Place
 from homerange.geometry.projection import Site, locate, on_map, working_planes
-from homerange.options.estimating import HULLS, Estimating, Grouping, Placing, Running
+from homerange.options.estimating import Estimating, Grouping, Placing, Running
+from homerange.options.plan import Plan
 from homerange.options.reading import Reading
-from homerange.reading.formats.files import sources
-from homerange.results import Run
+from homerange.results.inputs import Input, inputs_of
+from homerange.results.record import Run
 from homerange.run.grouping import Group, columns_needed, split
 from homerange.run.study import LocalStudy
+from homerange.run.weights import weighted
 
-OCCURRENCE = "A bridge gives an occurrence distribution: where the animal went, not its range."
 
-
-@dataclass(frozen=True)
-class Plan:
-    """Every option of a study of animals."""
-
-    reading: Reading
-    estimating: Estimating
-    placing: Placing
-    grouping: Grouping
-    running: Running
-
-    SETS = (Reading, Estimating, Placing, Grouping, Running)
-
-    @classmethod
-    def pick(cls, given: Mapping[str, Any]) -> Self:
-        sets: list[Any] = [options.pick(given) for options in cls.SETS]
-        plan = cls(*sets)
-        if plan.placing.template is not None and (
-            plan.estimating.cell_size or plan.estimating.method in HULLS
-        ):
-            raise InputError("--template sets a surface's cells: drop --cell-size, or the hulls.")
-        return plan
-
-    @property
-    def columns(self) -> list[str]:
-        weights, carried = self.estimating.weight_column, self.grouping.carried
-        return [
-            *columns_needed(self.grouping),
-            *carried,
-            *([weights] if weights else []),
-        ]
-
-    def record(self, inputs: tuple[Any, ...], crs: CRS, rows: int, notes: tuple[str, ...]) -> Run:
-        running = replace(self.running, executor=None)
-        return Run(
-            command="estimate",
-            levels=self.estimating.levels,
-            crs=crs,
-            options=(self.estimating, self.reading, self.grouping, self.placing, running),
-            sources=inputs,
-            rows_read=rows,
-            notes=notes + (OCCURRENCE,) * (self.estimating.method == "bridge"),
+def check(plan: Plan) -> None:
+    """Refuse options that don't go together, before anything is read."""
+    estimator, options = checked(plan[Estimating]), plan[Estimating]
+    if plan[Placing].template is not None and (options.cell_size or not estimator.has_surface):
+        raise InputError(
+            "--template sets the cells of a raster, so it can't be used with --cell-size, or with "
+            "a method that draws hulls. Leave one of them out."
         )
 
 
-def local_study(source: Any, plan: Plan) -> LocalStudy:
-    fixes = read_fixes(source, plan.reading, keep=plan.columns)
-    run = plan.record(inputs_of(source, fixes), fixes.crs, len(fixes), fixes.notes)
+def columns_of(plan: Plan) -> list[str]:
+    """The input's columns that the study needs, besides position, time and id."""
+    grouping, weights = plan[Grouping], plan[Estimating].weight_column
+    return [*columns_needed(grouping), *grouping.carried, *([weights] if weights else [])]
+
+
+def run_of(plan: Plan, inputs: tuple[Input, ...], crs: CRS, rows: int, notes: Sequence[str]) -> Run:
+    estimator = estimator_for(plan[Estimating])
+    return Run(
+        levels=plan[Estimating].levels,
+        crs=crs,
+        plan=plan,
+        inputs=inputs,
+        rows_read=rows,
+        notes=(*notes, *estimator.notes),
+        has_limits=estimator.has_limits,
+    )
+
+
+def local_study(sources: list[Any], plan: Plan) -> LocalStudy:
+    fixes = read_fixes(sources, plan[Reading], keep=columns_of(plan))
+    run = run_of(plan, inputs_of(sources, plan, fixes), fixes.crs, len(fixes), fixes.notes)
     animals = Animals.of(fixes, plan)
-    ground = Ground.read(plan.placing, fixes.crs)
-    return animals.study(run, ground, choose_planes(animals.sites(), fixes.crs))
-
-
-def inputs_of(source: Any, fixes: Fixes) -> tuple[Any, ...]:
-    """The files, or the table itself if any of it came from a frame."""
-    singles = sources(source)
-    return tuple(singles) if all(isinstance(s, str | PathLike) for s in singles) else (fixes,)
+    boundaries = Boundaries.read(plan[Placing], fixes.crs)
+    return animals.study(run, boundaries, choose_planes(animals.sites(), fixes.crs))
 
 
 def choose_planes(sites: Mapping[str, Site], crs: CRS) -> dict[str, CRS]:
@@ -101,12 +80,10 @@ class Animals:
 
     @classmethod
     def of(cls, fixes: Fixes, plan: Plan) -> Self:
-        if plan.estimating.method == "bridge":
-            fixes.require_tracks("A bridge")
-        elif plan.estimating.automatic:
-            fixes.require_tracks("The default bandwidth")
-        fixes, weights = weighted(fixes, plan.estimating.weight_column)
-        return cls(*split(fixes, plan.grouping, plan.reading.timezone), weights, plan)
+        if (estimator := estimator_for(plan[Estimating])).follows_path:
+            fixes.require_tracks(estimator.typed)
+        fixes, weights = weighted(fixes, plan[Estimating].weight_column)
+        return cls(*split(fixes, plan[Grouping], plan[Reading].timezone), weights, plan)
 
     def sites(self) -> dict[str, Site]:
         """Where each group with any fixes lies. Empty for metres on no map."""
@@ -115,49 +92,37 @@ class Animals:
         found = locate(fixes.x, fixes.y, [group.rows for group in groups], fixes.crs)
         return {group.id: site for group, site in zip(groups, found, strict=True)}
 
-    def study(self, run: Run, ground: Ground, planes: Mapping[str, CRS]) -> LocalStudy:
-        fixes, plan = self.fixes, self.plan
+    def study(self, run: Run, boundaries: Boundaries, planes: Mapping[str, CRS]) -> LocalStudy:
+        def job_for(group: Group) -> RangeJob:
+            plane = planes.get(group.id, self.fixes.crs)
+            return self.job(group, boundaries.place(plane) if len(group.rows) else Place(plane))
 
-        def job_for(group: Group) -> Job:
-            labels = dict(group.labels)
-            if plan.grouping.by or plan.grouping.window:
-                extras = {"animal": labels["animal"], "group": "_".join(list(labels.values())[1:])}
-            else:
-                extras = {}
-            for name in plan.grouping.carried:
-                values = fixes.columns[name].iloc[group.rows].dropna()
-                labels[name] = str(values.iloc[0]) if len(values) else ""
-            plane = planes.get(group.id, fixes.crs)
-            return Job(
-                id=group.id,
-                track=track_of(fixes, group, self.weights),
-                crs=fixes.crs,
-                place=ground.place(plane) if len(group.rows) else Place(plane),
-                options=plan.estimating,
-                labels=labels,
-                extras=extras,
-                tolerance=plan.placing.tolerance,
-            )
+        return LocalStudy(run, self.fixes, self.groups, job_for, self.plan[Running])
 
-        return LocalStudy(run, fixes, self.groups, job_for, plan.running)
+    def job(self, group: Group, place: Place) -> RangeJob:
+        grouping, labels, extras = self.plan[Grouping], dict(group.labels), {}
+        if grouping.by or grouping.window:
+            extras = {"animal": labels["animal"], "group": "_".join(list(labels.values())[1:])}
+        for name in grouping.carried:
+            values = self.fixes.columns[name].iloc[group.rows].dropna()
+            labels[name] = str(values.iloc[0]) if len(values) else ""
+        return RangeJob(
+            id=group.id,
+            track=self._track(group.rows),
+            crs=self.fixes.crs,
+            place=place,
+            options=self.plan[Estimating],
+            labels=labels,
+            extras=extras,
+            tolerance=self.plan[Placing].tolerance,
+        )
 
-
-def track_of(fixes: Fixes, group: Group, weights: Floats | None) -> Track:
-    rows = group.rows
-    return Track(
-        fixes.x[rows],
-        fixes.y[rows],
-        None if fixes.time is None else fixes.time[rows].view(np.int64) / 1e6,
-        None if fixes.error is None else fixes.error[rows],
-        None if weights is None else weights[rows],
-    )
-
-
-def weighted(fixes: Fixes, column: str | None) -> tuple[Fixes, Floats | None]:
-    """A column's numbers, and the table with the rows that have none excluded."""
-    if column is None:
-        return fixes, None
-    weights = pd.to_numeric(fixes.columns[column], errors="coerce").to_numpy(float, na_value=np.nan)
-    if (weights < 0).any() or not np.isfinite(weights).any():
-        raise InputError(f"The weights in {column!r} must be numbers, and none may be negative.")
-    return fixes.exclude(~np.isfinite(weights), "missing_weight"), weights
+    def _track(self, rows: Ints) -> Track:
+        fixes = self.fixes
+        return Track(
+            fixes.x[rows],
+            fixes.y[rows],
+            None if fixes.time is None else fixes.time[rows].view(np.int64) / 1e6,
+            None if fixes.error is None else fixes.error[rows],
+            None if self.weights is None else self.weights[rows],
+        )

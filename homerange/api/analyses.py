@@ -1,95 +1,288 @@
-"""Questions put to finished ranges. Each answer is a DataFrame that `hr.charts` can draw."""
+"""Questions put to finished ranges."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike
-from pathlib import Path
-from typing import Any
 
 import geopandas
 import pandas as pd
 
-from homerange.analysis.overlap import overlap_table, shared_polygons
-from homerange.analysis.places import polygon_use, raster_use
-from homerange.analysis.sufficiency import METHODS, area_by_count, held_out, schoener_ratio
-from homerange.animals.boundaries import open_raster
-from homerange.api.ranges import HomeRanges, required
+from homerange.analysis import tabular
+from homerange.analysis.base import Analysis
+from homerange.analysis.catalogue import ANALYSERS, analysis_plan, options_of
+from homerange.analysis.overlap import overlap_table
+from homerange.analysis.population import Population
+from homerange.analysis.sufficiency import METHODS
+from homerange.api.ranges import HomeRanges, levels_of, study_in
+from homerange.api.types import CRSLike, Levels, Polygons
 from homerange.core.errors import InputError
+from homerange.core.progress import Listener
 from homerange.geometry.projection import parse_crs
-from homerange.geometry.reprojection import reprojected
-from homerange.options.estimating import Estimating, Running
-from homerange.options.fields import items
-from homerange.reading.polygons import read_polygons
+from homerange.options.analysing import Zoning, parse_level
+from homerange.options.choices import AnalysisName, ComparedName
+from homerange.options.fields import items, one_of, parsed
+from homerange.run.bar import watched
 
-RASTERS = (".tif", ".tiff", ".img", ".asc", ".grd", ".adf")
+PerAnimal = str | Mapping[str, object] | pd.Series
+
+
+def analyse(
+    ranges: HomeRanges,
+    analysis: AnalysisName,
+    *,
+    level: float | None = None,
+    between: PerAnimal | None = None,
+    animal_weights: PerAnimal | None = None,
+    zones: Polygons | None = None,
+    zone_column: str | None = None,
+    progress: bool | Listener = True,
+) -> Analysis:
+    """Do what the command of that name does, and keep all its findings as one value.
+
+    Parameters
+    ----------
+    ranges : HomeRanges
+        The result of `estimate` or `open`.
+    analysis : {"overlap", "population", "use", "enough", "compare"}
+        Which analysis.
+    level : float, optional
+        For overlap and population: the isopleth to compare. By default, the estimate's highest.
+    between, animal_weights : str or mapping, optional
+        For population: its `between` and `weights`.
+    zones, zone_column : optional
+        For use: its `zones` and `column`.
+    progress : bool or function, default True
+        See `estimate`.
+
+    Returns
+    -------
+    Analysis
+        It has `tables` and `plot`, and `HomeRanges.save` writes it as the command would.
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+    >>> list(hr.analyse(ranges, "enough").tables)
+    ['area_curve', 'schoener']
+    """
+    given = dict(locals())
+    name = parsed("analysis", analysis, one_of(*ANALYSERS))
+    for other in ANALYSERS:
+        for option in set(options_of(other)) - set(options_of(name)):
+            if given[option] is not None:
+                raise InputError(f"{option} is for {other}, and not for {name}. Leave it out.")
+    with watched(progress):
+        return ANALYSERS[name](study_in(ranges), analysis_plan(name, given))
 
 
 def overlap(ranges: HomeRanges, *, level: float = 95) -> pd.DataFrame:
-    """One row per ordered pair: `id_a`, `id_b` and six indices. Hulls have `hr` alone.
+    """Measure the overlap of every pair of ranges.
 
-    hr: the share of a's isopleth that b's covers.
-    phr: b's mass within a's isopleth.
-    vi, ba, hd: the surfaces' volume of intersection, Bhattacharyya's affinity and Hellinger's
-        distance. These take the whole surfaces, whatever the level.
-    udoi: the isopleths' shared area times the integral of the densities' product.
+    Parameters
+    ----------
+    ranges : HomeRanges
+        The result of `estimate` or `open`.
+    level : float, default 95
+        The isopleth, in percent.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row per ordered pair, `id_a` and `id_b`. `hr` is the share of a's isopleth that b's
+        covers, and the only index that hulls have. `phr` is b's probability within a's isopleth.
+        `vi`, `ba` and `hd` are the whole densities' volume of intersection, Bhattacharyya's
+        affinity and Hellinger's distance. `udoi` is the utilisation distribution overlap index.
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+    >>> hr.overlap(ranges)[["id_a", "id_b"]].values.tolist()
+    [['simulated_1', 'simulated_2'], ['simulated_2', 'simulated_1']]
     """
-    (level,) = required(ranges).levels([level])
-    return overlap_table(list(ranges.values()), level)
+    return overlap_table(study_in(ranges).ranges, parsed("level", level, parse_level))
 
 
-def shared(ranges: HomeRanges, *, level: float = 95, crs: Any = None) -> geopandas.GeoDataFrame:
-    """The ground that each pair's isopleths share, in the input's CRS unless `crs` is given."""
-    (level,) = required(ranges).levels([level])
-    target = ranges.run.crs if crs is None else parse_crs(crs)
-    rows = [
-        (a.id, b.id, level, shape.area, reprojected(shape, a.crs, target))
-        for a, b, shape in shared_polygons(list(ranges.values()), level)
-    ]
-    columns = ["id_a", "id_b", "level", "area_m2", "geometry"]
-    return geopandas.GeoDataFrame(rows, columns=columns, crs=target)
+def shared(
+    ranges: HomeRanges, *, level: float = 95, crs: CRSLike | None = None
+) -> geopandas.GeoDataFrame:
+    """The ground that each pair's isopleths share.
+
+    Parameters
+    ----------
+    ranges : HomeRanges
+        The result of `estimate` or `open`.
+    level : float, default 95
+        The isopleth, in percent.
+    crs : pyproj.CRS, str or int, optional
+        The polygons' coordinate system. By default, the input's.
+
+    Returns
+    -------
+    geopandas.GeoDataFrame
+        One row for each pair that meets.
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+    >>> list(hr.shared(ranges))
+    ['id_a', 'id_b', 'level', 'area_m2', 'geometry']
+    """
+    study = study_in(ranges)
+    target = study.run.crs if crs is None else parse_crs(crs)
+    return tabular.shared_layer(study, parsed("level", level, parse_level), target)
+
+
+def population(
+    ranges: HomeRanges,
+    *,
+    between: PerAnimal | None = None,
+    weights: PerAnimal | None = None,
+    level: float | None = None,
+) -> Population:
+    """Pool the ranges. Those with the status ``unbounded`` are in the maps, not the mean areas.
+
+    Parameters
+    ----------
+    ranges : HomeRanges
+        The result of `estimate` or `open`.
+    between : str or mapping, optional
+        The groups to compare, such as the sexes: a mapping from id, or a column that `estimate` had
+        in `carry` or `by`.
+    weights : str or mapping, optional
+        What each animal counts for in the mean density, given in the same way.
+    level : float, optional
+        The isopleth whose overlaps are counted. By default, the estimate's highest.
+
+    Returns
+    -------
+    Population
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+    >>> hr.population(ranges).areas["animals"].tolist()
+    [2, 2]
+    """
+    given = {"between": between, "animal_weights": weights, "level": level}
+    return Population.of(study_in(ranges), analysis_plan(Population.name, given))
 
 
 def use(
-    ranges: HomeRanges,
-    zones: Any,
-    *,
-    column: str | None = None,
-    levels: Sequence[float] | None = None,
+    ranges: HomeRanges, zones: Polygons, *, column: str | None = None, levels: Levels | None = None
 ) -> pd.DataFrame:
-    """Each range's `mass`, and each isopleth's `area_m2` and `area_share`, in each zone.
+    """Measure how much of each range lies in each zone.
 
-    `zones` is polygons, as a file or a GeoDataFrame, named by `column`; or a raster of classes.
+    Parameters
+    ----------
+    ranges : HomeRanges
+        The result of `estimate` or `open`.
+    zones : path, GeoDataFrame or shapely geometry
+        Polygons, or a raster of classes.
+    column : str, optional
+        The column that names the polygons. By default, the first text column.
+    levels : sequence of float, optional
+        The isopleths, in percent. By default, those of the estimate.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For each id, zone and level: the range's probability there (`mass`), and the isopleth's
+        `area_m2` and `area_share`.
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+    >>> list(hr.use(ranges, ranges.isopleths([50])))
+    ['id', 'zone', 'level', 'mass', 'area_m2', 'area_share']
     """
-    levels = required(ranges).levels(levels)
-    if isinstance(zones, str | PathLike) and Path(zones).suffix.lower() in RASTERS:
-        with open_raster(zones) as raster:
-            return raster_use(list(ranges.values()), levels, raster, ranges.run.crs)
-    return polygon_use(list(ranges.values()), levels, read_polygons(zones, ranges.run.crs), column)
+    study, zoning = study_in(ranges), Zoning(zones=zones, zone_column=column)
+    return tabular.use_table(study, zoning, levels_of(ranges, levels))
 
 
-def area_curve(ranges: HomeRanges) -> pd.DataFrame:
-    """The summary again for growing parts of each track. A curve still rising needs more fixes."""
-    run = required(ranges).run
-    return area_by_count(list(ranges.values()), run.option_set(Estimating), run.option_set(Running))
+def area_curve(ranges: HomeRanges, *, progress: bool | Listener = True) -> pd.DataFrame:
+    """Estimate again from growing parts of each track. A curve that still rises needs more fixes.
+
+    Parameters
+    ----------
+    ranges : HomeRanges
+        The result of `estimate` or `open`.
+    progress : bool or function, default True
+        See `estimate`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The summary for the first tenth of each track, the first two tenths, and so on.
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+    >>> hr.area_curve(ranges)["n"].unique().tolist()
+    [5, 10, 15, 20, 25, 30, 35, 40, 45, 50]
+    """
+    with watched(progress):
+        return tabular.area_curve_table(study_in(ranges))
 
 
 def schoener(ranges: HomeRanges) -> pd.DataFrame:
-    """Schoener's ratio t²/r² by id: 2 for independent fixes, less for autocorrelated ones."""
-    rows = [(id, each.n, schoener_ratio(each.track)) for id, each in required(ranges).items()]
-    return pd.DataFrame(rows, columns=["id", "n", "schoener"])
+    """Schoener's ratio t²/r²: 2 for independent fixes, and less for autocorrelated ones.
+
+    Parameters
+    ----------
+    ranges : HomeRanges
+        The result of `estimate` or `open`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row per id.
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+    >>> hr.schoener(ranges)["schoener"].round().tolist()
+    [2.0, 2.0]
+    """
+    return tabular.schoener_table(study_in(ranges))
 
 
 def compare(
-    ranges: HomeRanges, *, methods: Sequence[str] | Mapping[str, Mapping[str, Any]] = tuple(METHODS)
+    ranges: HomeRanges,
+    *,
+    methods: Sequence[ComparedName] | Mapping[str, Mapping[str, object]] | None = None,
+    progress: bool | Listener = True,
 ) -> pd.DataFrame:
-    """Fit methods on the first half of each track: their areas, and the second half's share `held`.
+    """Fit methods to the first half of each track, and see how much of the second each holds.
 
-    `methods` names some of auto, href, mcp, locoh and bridge, or maps your own names to
-    `estimate`'s options.
+    Parameters
+    ----------
+    ranges : HomeRanges
+        The result of `estimate` or `open`.
+    methods : sequence of str, or mapping, optional
+        Some of "auto", "href", "mcp", "locoh" and "bridge", which are all used by default. Or a
+        mapping from your own names to keywords of `estimate`.
+    progress : bool or function, default True
+        See `estimate`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For each id, method and level: the `area_m2`, and the share of the later fixes `held`.
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+    >>> hr.compare(ranges, methods=["href", "mcp"])["method"].unique().tolist()
+    ['href', 'mcp']
     """
     if not isinstance(methods, Mapping):
-        if unknown := set(items(methods)) - set(METHODS):
-            raise InputError(f"There is no method {unknown.pop()!r}. Use {', '.join(METHODS)}.")
-        methods = {name: METHODS[name] for name in items(methods)}
-    run = required(ranges).run
-    levels = tuple(min(level, 99.9) for level in run.levels)
-    return held_out(list(ranges.values()), methods, levels, run.option_set(Running))
+        names = [parsed("methods", name, one_of(*METHODS)) for name in items(methods or METHODS)]
+        methods = {name: METHODS[name] for name in names}
+    with watched(progress):
+        return tabular.comparison_table(study_in(ranges), methods)

@@ -1,49 +1,175 @@
 """Fixes to home ranges."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from typing import Any
+from datetime import date, tzinfo
 
 import numpy as np
 import pandas as pd
 
 from homerange.animals.planning import study_of
-from homerange.animals.study import Plan
 from homerange.api.ranges import HomeRanges
-from homerange.options.fields import refuse_unknown
+from homerange.api.types import (
+    CRSLike,
+    Duration,
+    File,
+    Lengths,
+    Levels,
+    Names,
+    Polygons,
+    Relocations,
+    Table,
+)
+from homerange.core.arrays import Floats
+from homerange.core.progress import Listener
+from homerange.options.choices import KernelName, LimitsName, MethodName, ModelRule, Rule
+from homerange.options.plan import ANIMALS, Plan
+from homerange.run.bar import watched
+from homerange.run.study import FinishedStudy
+
+GIVEN_WEIGHTS = "given weights"
 
 
 def estimate(
-    fixes: Any,
+    fixes: Relocations | Sequence[Relocations],
     *,
-    method: str = "kde",
-    kernel: str = "gaussian",
-    bandwidth: Any = "auto",
-    levels: Sequence[float] = (50, 95),
-    by: str | Sequence[str] = (),
-    weights: Any = "auto",
-    boundary: Any = None,
+    method: MethodName = "kde",
+    levels: Levels = (50, 95),
+    kernel: KernelName = "gaussian",
+    bandwidth: ModelRule | Rule | Lengths = "auto",
+    multiplier: float = 1,
+    rescale: bool = False,
+    adaptive: bool = False,
+    weights: str | Sequence[float] | Floats | pd.Series = "auto",
+    limits: LimitsName = "profile",
     cell_size: float | None = None,
+    neighbours: int | None = None,
+    radius: float | None = None,
+    summed_distance: float | None = None,
+    max_gap: Duration = "auto",
+    dynamic: bool = False,
+    variance_window: int = 31,
+    x: str | None = None,
+    y: str | None = None,
+    time: str | None = None,
+    id: str | None = None,
+    crs: CRSLike | None = None,
+    timezone: str | tzinfo | None = None,
+    time_format: str | None = None,
+    layer: str | None = None,
+    encoding: str | None = None,
+    location_error: float | str | None = None,
+    screen: bool = True,
+    max_speed: float | str | None = None,
+    max_dop: float | None = None,
+    start: str | date | None = None,
+    end: str | date | None = None,
+    deployments: Table | None = None,
+    by: Names = (),
+    seasons: Names | Mapping[str, str] = (),
+    window: Duration | None = None,
+    step: Duration | None = None,
+    carry: Names = (),
+    boundary: Polygons | None = None,
+    barrier: Polygons | None = None,
+    tolerance: float | None = None,
+    template: File | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     executor: Executor | None = None,
-    **options: Any,
+    progress: bool | Listener = True,
 ) -> HomeRanges:
-    """Home ranges from a GeoDataFrame of points, a DataFrame, a movingpandas collection or files.
+    """Estimate each animal's home range.
 
-    A frame with no `excluded` column is screened first. The argument is never changed.
+    Parameters
+    ----------
+    fixes : path, DataFrame, GeoDataFrame, movingpandas trajectories, or a list of those
+        It is never changed. A frame with no ``excluded`` column is screened first.
+    method : {"kde", "mcp", "locoh", "bridge"}, default "kde"
+        Kernel density, minimum convex polygon, local convex hulls or Brownian bridge.
+    levels : sequence of float, default (50, 95)
+        The isopleths to save and draw, in percent. The result can give others later.
+    kernel : {"gaussian", "epanechnikov", "biweight", "cauchy", "picard"}, default "gaussian"
+        The kernel's shape.
+    bandwidth : str, float, pair or 2×2 array, default "auto"
+        "auto" allows for autocorrelation and gives confidence limits. The classic rules are
+        "href", "adhoc", "lscv", "bcv" and "plugin". Or give metres, metres east and north, or a
+        matrix in m².
+    multiplier : float, default 1
+        Multiply a classic bandwidth by this.
+    rescale : bool, default False
+        Scale x and y to unit variance before a classic rule chooses the bandwidth.
+    adaptive : bool, default False
+        Widen a classic bandwidth where fixes are sparse.
+    weights : str or array, default "auto"
+        "equal", a column's name, or a number for each row of a frame. "auto" evens out an uneven
+        schedule under the default bandwidth, and is equal under the others.
+    limits : {"profile", "chi2"}, default "profile"
+        Take the confidence limits from the profile likelihood, or from χ² as ctmm does.
+    cell_size : float, optional
+        The width of the surfaces' cells in metres. By default it suits the bandwidth.
+    neighbours, radius, summed_distance : optional
+        For local hulls, one of: how many fixes each holds (k); the distance within which it takes
+        them (r); or the most that their distances may add up to (a). Distances are metres.
+    max_gap : str or timedelta, default "auto"
+        The longest time between fixes that a bridge spans, such as "6h", or "none" for no limit.
+        "auto" is 3 times the 95th percentile of those times.
+    dynamic : bool, default False
+        Let the bridge's motion variance change along the track.
+    variance_window : int, default 31
+        How many fixes a dynamic bridge fits each motion variance to.
+    x, y, time, id, crs, timezone, time_format, layer, encoding, location_error : optional
+        What the input doesn't make plain. See `read`.
+    screen, max_speed, max_dop, start, end, deployments : optional
+        Which fixes to leave out. See `read`.
+    by : str or sequence of str, optional
+        Give each animal a range for each value of these columns, or for each "year", "month",
+        "calendar_month", "week", "season" or "daynight".
+    seasons : mapping or str, optional
+        Seasons by their first days, as ``{"wet": "11-01", "dry": "05-01"}``, or as spans, as
+        ``{"rut": "09-15..10-31"}``. The month comes before the day.
+    window, step : str or timedelta, optional
+        Give each animal a range for each window of this length, such as "30d", and the time from
+        one window to the next.
+    carry : str or sequence of str, optional
+        Columns to keep with each result, such as "sex", for `population`.
+    boundary, barrier : path, GeoDataFrame or shapely geometry, optional
+        Polygons that the animals stay inside, and polygons that they stay out of.
+    tolerance : float, optional
+        A fix on the wrong side of those is moved to the edge if it is within this many metres,
+        and is otherwise left out.
+    template : path, optional
+        A raster whose coordinate system and cells the surfaces should share.
+    jobs : int, optional
+        How many processes to use. By default, every core once the job is big enough.
+    scheduler : str, optional
+        Run on a Dask cluster, whose scheduler is at this address.
+    executor : concurrent.futures.Executor or Dask client, optional
+        Run the groups on this.
+    progress : bool or function, default True
+        True shows a bar during long runs. A function is called with each `Progress`, and can stop
+        the run by raising `Cancelled`.
 
-    method: "kde", "mcp", "locoh" or "bridge".
-    bandwidth: "auto" allows for autocorrelation and gives confidence limits. Otherwise "href",
-        "adhoc", "lscv", "bcv", "plugin", metres, a pair, or a 2×2 matrix in m².
-    levels: the percentages to save and draw. `isopleths` takes others too.
-    by: columns, or "year", "month", "week", "season" or "daynight", to split each animal by.
-    weights: "auto", "equal", a column's name, or one number for each row of a frame.
-    boundary: polygons to stay inside, as a file, a GeoDataFrame or a shapely geometry.
-    executor: where to run the groups. By default, on every core once the job is big enough.
+    Returns
+    -------
+    HomeRanges
+        A result for each animal, or for each part of its track.
 
-    Every other option of `homerange estimate --help` is a keyword here, or of `save`.
+    Raises
+    ------
+    InputError
+        If the input or an option can't be used. An animal with no range only gets a status.
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> fixes = hr.simulate(600, tau_position="6h", animals=2, seed=1)
+    >>> ranges = hr.estimate(fixes, levels=[95])
+    >>> ranges.summary()[["id", "level", "n", "status"]].values.tolist()
+    [['simulated_1', 95, 600, 'ok'], ['simulated_2', 95, 600, 'ok']]
     """
     if isinstance(fixes, pd.DataFrame) and np.shape(weights) == (len(fixes),):
-        fixes, weights = fixes.assign(**{"given weights": np.asarray(weights)}), "given weights"
-    given = {**locals(), **options}
-    refuse_unknown(options, *Plan.SETS)
-    return HomeRanges.of(study_of(fixes, Plan.pick(given)))
+        fixes, weights = fixes.assign(**{GIVEN_WEIGHTS: np.asarray(weights)}), GIVEN_WEIGHTS
+    plan = Plan.pick(ANIMALS, locals())
+    with watched(progress):
+        return HomeRanges(FinishedStudy.of(study_of(fixes, plan)))

@@ -1,117 +1,136 @@
-"""Player heat maps."""
+"""Players' positions to heat maps."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from typing import Literal
 
-from homerange.analysis.difference import subtracted
-from homerange.api.ranges import HomeRanges
-from homerange.core.errors import InputError
-from homerange.geometry.surface import Surface
-from homerange.options.fields import refuse_unknown
-from homerange.options.sport import Drawing
-from homerange.results import HomeRange
-from homerange.sport import SETS, Pitch, heatmap_study
+from homerange.api.maps import HeatMaps
+from homerange.api.types import CRSLike, Dataset, File, Lengths, Levels, Names, Polygons, Table
+from homerange.core.progress import Listener
+from homerange.options.choices import (
+    CoordinatesName,
+    KernelName,
+    PictureFormat,
+    ProviderName,
+    ThemeName,
+)
+from homerange.options.plan import PLAYERS, Plan
+from homerange.run.bar import watched
+from homerange.run.study import FinishedStudy
+from homerange.sport.study import heatmap_study
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+Points = Sequence[tuple[float, float]]
 
 
 def heatmap(
-    positions: Any,
+    positions: Table | Dataset | Sequence[Table | Dataset],
     *,
-    pitch: Any = None,
-    bandwidth: Any = "auto",
-    by: str | Sequence[str] = "player",
-    **options: Any,
-) -> "HeatMaps":
-    """A heat map for each player, from files, a DataFrame, a GeoDataFrame or a kloppy dataset.
+    pitch: tuple[float, float] | Points | Polygons | None = None,
+    coordinates: CoordinatesName | None = None,
+    provider: ProviderName | None = None,
+    meta: File | Sequence[File] = (),
+    corners: Points | Polygons | None = None,
+    attacking: Names | Mapping[str, Names] = "auto",
+    x: str | None = None,
+    y: str | None = None,
+    time: str | None = None,
+    id: str | None = None,
+    crs: CRSLike | None = None,
+    layer: str | None = None,
+    encoding: str | None = None,
+    by: Names = ("player",),
+    players: Names = (),
+    teams: Names = (),
+    events: Names = (),
+    periods: int | str | Sequence[int | str | tuple[float | str, float | str]] = (),
+    start: float | str | None = None,
+    end: float | str | None = None,
+    bandwidth: Literal["auto"] | Lengths = "auto",
+    kernel: KernelName = "gaussian",
+    levels: Levels = (50, 95),
+    weights: str | None = None,
+    cell_size: float | None = None,
+    theme: ThemeName = "light",
+    banded: bool = False,
+    vertical: bool = False,
+    outlines: bool = True,
+    colours: str | None = None,
+    picture_formats: PictureFormat | Sequence[PictureFormat] = (),
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    executor: Executor | None = None,
+    progress: bool | Listener = True,
+) -> HeatMaps:
+    """Make a heat map for each player, from tracking, events or GPS.
 
-    `pitch` is a sport (football by default), a size such as (100, 64), both as "futsal:38x20",
-    or a polygon. `bandwidth` is in metres. The other keywords are the command's options, such
-    as `coordinates`, `provider`, `meta`, `corners`, `attacking`, `events`, `weights` and `theme`.
+    Parameters
+    ----------
+    positions : path, DataFrame, GeoDataFrame, kloppy dataset, or a list of those
+        Several add up, as the matches of a season do.
+    pitch : str, pair or polygon, optional
+        A sport, a size in metres such as ``(100, 64)``, both as "futsal:38x20", or any polygon.
+        The default is football.
+    coordinates : str, optional
+        A table's coordinate system, such as "statsbomb" or "centred". The default is metres from
+        a corner.
+    provider : str, optional
+        Read that provider's own files, such as "skillcorner".
+    meta : path or list of paths, optional
+        The provider's match or line-up files.
+    corners : path, polygon or four (longitude, latitude) pairs, optional
+        For GPS: the pitch's corners, in any order.
+    attacking : str, sequence or mapping, default "auto"
+        The direction of play in the input: "right" or "left", one for each period, those of one
+        team as ``{"Home": ["right", "left"]}``, compass points with `corners`, or "none".
+    x, y, time, id : str, optional
+        The columns of the position, the time and the player, where they are not found.
+    crs : pyproj.CRS, str or int, optional
+        The coordinate system of corners and GPS positions that are not in degrees.
+    layer : str, optional
+        The sheet, layer or file in an archive.
+    encoding : str, optional
+        The encoding of a text file whose names come out misspelt, such as "cp1250".
+    by : str or sequence of str, default "player"
+        One map for each "player", "team", "period", "match", "event", or value of a column.
+    players, teams, events : str or sequence of str, optional
+        Keep only these players, teams or types of event.
+    periods : sequence, optional
+        Keep these periods, as ``[1, 2]``, or set them by the clock, as "15:00..15:47,16:02..16:50".
+    start, end : float or str, optional
+        Keep the play between these minutes, or these times on the file's clock.
+    bandwidth : float or pair, default "auto"
+        Metres. In football, "auto" is 2 for tracking and 5 for events.
+    kernel : {"gaussian", "epanechnikov", "biweight", "cauchy", "picard"}, default "gaussian"
+        The kernel's shape.
+    levels : sequence of float, default (50, 95)
+        The isopleths to save and draw, in percent.
+    weights : str, optional
+        A column of weights, such as "xG".
+    cell_size : float, optional
+        The width of the cells in metres. The default in football is 1.
+    theme : {"light", "dark"}, default "light"
+        The pictures' background.
+    banded, vertical, outlines : bool
+        Whether to shade in steps, to stand the pitch upright, and to draw the isopleths.
+    colours : str, optional
+        The name of a matplotlib colour map.
+    picture_formats : sequence of {"svg", "pdf"}, optional
+        Save each picture in these formats as well as PNG.
+    jobs, scheduler, executor, progress : optional
+        Where several files are read, and who is told how far that has got. See `estimate`.
 
-    >>> import pandas as pd
+    Returns
+    -------
+    HeatMaps
+        In metres, with each team's own goal at x = 0 and y growing to the player's left.
+
+    Examples
+    --------
+    >>> import pandas as pd, homerange as hr
     >>> touches = pd.DataFrame({"player": "Winger", "x": [80, 90], "y": [60, 64]})
-    >>> heatmap(touches).summary()[["id", "level", "mean_x", "mean_y"]].values.tolist()
+    >>> hr.heatmap(touches).summary()[["id", "level", "mean_x", "mean_y"]].values.tolist()
     [['Winger', 50, 85.0, 62.0], ['Winger', 95, 85.0, 62.0]]
     """
-    refuse_unknown(options, *SETS)
-    given = options | {"pitch": pitch, "bandwidth": bandwidth, "by": by}
-    return HeatMaps.of(heatmap_study(positions, given))
-
-
-class HeatMaps(HomeRanges):
-    """A mapping from id to `HomeRange`, all on one pitch and one grid.
-
-    The methods that draw take the keywords theme, banded, vertical, outlines and colours.
-    """
-
-    def plot(
-        self,
-        ax: "Axes | str | None" = None,
-        *,
-        ids: str | Sequence[str] | None = None,
-        levels: Sequence[float] | None = None,
-        show_fixes: bool = True,
-        **style: Any,
-    ) -> "Axes":
-        """Draw one map on matplotlib axes, given or new: `plot(ax, ids="Home 7")`.
-
-        Several maps share the axes' room, on one colour scale. `plot("Home 7")` makes new axes.
-        """
-        from homerange.plot.heat.axes import draw_maps
-
-        ax, ids = (None, ax) if isinstance(ax, str) else (ax, ids)
-        pitch = _styled(self.run.pitch, style)
-        return draw_maps(ax, self._chosen(ids), pitch, self.levels(levels), show_fixes=show_fixes)
-
-    def sheet(
-        self,
-        ids: Sequence[str] | None = None,
-        *,
-        levels: Sequence[float] | None = None,
-        **style: Any,
-    ) -> "Figure":
-        """The squad sheet: a figure with every map, or those of `ids`, on one colour scale."""
-        from homerange.plot.heat.figures import sheet
-
-        return sheet(self._chosen(ids), _styled(self.run.pitch, style), self.levels(levels))
-
-    def difference(self, first: str | HomeRange, second: str | HomeRange) -> "Difference":
-        """The first map minus the second. Each is an id, or a map from another study."""
-        one, other = (self._chosen(m)[0] if isinstance(m, str) else m for m in (first, second))
-        return Difference(subtracted(one, other), one.id, other.id, self.run.pitch)
-
-
-@dataclass(frozen=True)
-class Difference:
-    surface: Surface
-    """Per m², positive where `first` was more often. It sums to zero."""
-    first: str
-    second: str
-    pitch: Pitch
-
-    def plot(self, ax: "Axes | None" = None, **style: Any) -> "Axes":
-        """Draw on matplotlib axes, given or new."""
-        from homerange.plot.heat.axes import draw_contrast
-
-        return draw_contrast(ax, self.surface, self.first, self.second, _styled(self.pitch, style))
-
-    def save(self, path: str | PathLike[str], **style: Any) -> None:
-        """Write the picture, as the path's suffix says: PNG, SVG or PDF."""
-        from homerange.plot.heat.figures import contrast
-        from homerange.plot.text import save_figure
-
-        if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
-            raise InputError(f"{path} must end in .png, .svg or .pdf.")
-        pitch = _styled(self.pitch, style)
-        save_figure(contrast(self.surface, self.first, self.second, pitch), Path(path))
-
-
-def _styled(pitch: Pitch, style: dict[str, Any]) -> Pitch:
-    refuse_unknown(style, Drawing)
-    return replace(pitch, style=replace(pitch.style, **style))
+    plan = Plan.pick(PLAYERS, locals())
+    with watched(progress):
+        return HeatMaps(FinishedStudy.of(heatmap_study(positions, plan)))

@@ -2,43 +2,46 @@
 
 import base64
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from os import PathLike
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING
 
+import geopandas
 import pandas as pd
 
+from homerange.analysis.base import Analysis
 from homerange.analysis.combining import stacked
+from homerange.api.types import CRSLike, File, Levels, Names
 from homerange.core.errors import InputError
 from homerange.core.extras import optional
+from homerange.core.progress import Listener
+from homerange.core.units import shortened
 from homerange.geometry.projection import parse_crs, shared_plane
-from homerange.options.estimating import Estimating, Running
-from homerange.options.fields import refuse_unknown
+from homerange.options.choices import FormatName
+from homerange.options.estimating import parse_levels
+from homerange.options.fields import items, parsed, truth
 from homerange.options.saving import Saving
-from homerange.results import HomeRange, Run, summary
-from homerange.run.parallel import run_all
-from homerange.run.study import Finish, Study
+from homerange.reading.columns.names import listed
+from homerange.results.home_range import HomeRange, Limit
+from homerange.results.record import Run
+from homerange.results.summary import model_table, summary
+from homerange.run.bar import watched
+from homerange.run.study import FinishedStudy, excluded_table
 from homerange.store.folder import write_results
-from homerange.store.models import model_table
 from homerange.store.vectors import isopleth_frame
 
 if TYPE_CHECKING:
-    import geopandas
+    import xarray
     from matplotlib.axes import Axes
 
 
 class HomeRanges(Mapping[str, HomeRange]):
-    """A mapping from id to `HomeRange`."""
+    """A mapping from id to `HomeRange`, as `estimate` and `open` give it."""
 
-    def __init__(self, run: Run, ranges: Sequence[HomeRange], excluded: Callable[[], Any]) -> None:
-        self.run = run
-        self._ranges = {home_range.id: home_range for home_range in ranges}
-        self._excluded = excluded
-
-    @classmethod
-    def of(cls, study: Study) -> Self:
-        return cls(study.run, list(study.results()), study.excluded)
+    def __init__(self, study: FinishedStudy) -> None:
+        self._study = study
+        self._ranges = {each.id: each for each in study.ranges}
 
     def __getitem__(self, id: str) -> HomeRange:
         return self._ranges[id]
@@ -49,12 +52,13 @@ class HomeRanges(Mapping[str, HomeRange]):
     def __len__(self) -> int:
         return len(self._ranges)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Pickled without the study that made it, which may hold an executor."""
-        return {**vars(self), "_excluded": self.excluded().copy}
-
     def __repr__(self) -> str:
-        return str(self.summary().to_string(index=False, max_rows=40))
+        ids = [shortened(id, 20) for id in islice(self, 4)]
+        rest = f" and {len(self) - len(ids):,} more" * (len(self) > len(ids))
+        return f"{type(self).__name__}({listed(ids)}{rest})"
+
+    def __str__(self) -> str:
+        return self.summary().to_string(index=False, max_rows=40)
 
     def _repr_html_(self) -> str:
         from matplotlib.figure import Figure
@@ -68,43 +72,138 @@ class HomeRanges(Mapping[str, HomeRange]):
         source = "data:image/png;base64," + base64.b64encode(picture.getvalue()).decode()
         return f'{table}<img alt="Map of the results" src="{source}">'
 
-    def summary(self, levels: Sequence[float] | None = None) -> pd.DataFrame:
-        """One row per id and level, as in summary.csv."""
-        return summary(self.values(), self.levels(levels))
+    @property
+    def run(self) -> Run:
+        """How they were made. `notes` says what was assumed, and `rows_read` counts the input."""
+        return self._study.run
+
+    def summary(self, levels: Levels | None = None) -> pd.DataFrame:
+        """The areas with their confidence limits, as in summary.csv.
+
+        Parameters
+        ----------
+        levels : sequence of float, optional
+            The isopleths, in percent. By default, those of the estimate.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per id and level.
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+        >>> ranges.summary([50, 80, 95])["level"].tolist()
+        [50, 80, 95, 50, 80, 95]
+        """
+        return summary(self.values(), levels_of(self, levels))
 
     def isopleths(
-        self, levels: Sequence[float] | None = None, *, limit: str | None = None, crs: Any = None
-    ) -> "geopandas.GeoDataFrame":
-        """The summary with its polygons, in the input's CRS unless `crs` is given.
+        self,
+        levels: Levels | None = None,
+        *,
+        limit: Limit | None = None,
+        crs: CRSLike | None = None,
+    ) -> geopandas.GeoDataFrame:
+        """The summary with its polygons.
 
-        `levels` are percentages, by default those of the estimate. With `limit` "low" or "high",
-        the polygons are those of the areas' confidence limits.
+        Parameters
+        ----------
+        levels : sequence of float, optional
+            The isopleths, in percent. By default, those of the estimate.
+        limit : {"low", "high"}, optional
+            Give the polygons of that confidence limit instead.
+        crs : pyproj.CRS, str or int, optional
+            The polygons' coordinate system. By default, the input's.
+
+        Returns
+        -------
+        geopandas.GeoDataFrame
+            One row per id and level. A row with no area has no geometry.
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+        >>> ranges.isopleths([95], crs=4326).crs.name
+        'WGS 84'
         """
         target = self.run.crs if crs is None else parse_crs(crs)
-        return isopleth_frame(self.values(), self.levels(levels), target, limit)
+        return isopleth_frame(self.values(), levels_of(self, levels), target, limit)
 
     def excluded(self) -> pd.DataFrame:
-        """The input's rows that were left out, as in excluded.csv."""
-        return self._excluded()
+        """The input's rows that were left out, each with its reason, as in excluded.csv.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+        >>> list(ranges.excluded())
+        ['file', 'row', 'id', 'time', 'x', 'y', 'reason']
+        """
+        return excluded_table(self._study.excluded())
 
     def models(self) -> pd.DataFrame:
-        """Every movement model that was tried for each id, best first."""
+        """Every movement model that was tried for each id, best first, as in models.csv.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Empty unless the bandwidth came from a movement model.
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+        >>> float(ranges.models()["delta_aicc"][0])
+        0.0
+        """
         return model_table(self.values())
 
     def plot(
         self,
         ax: "Axes | None" = None,
         *,
-        ids: str | Sequence[str] | None = None,
-        levels: Sequence[float] | None = None,
-        crs: Any = None,
+        ids: Names | None = None,
+        levels: Levels | None = None,
+        crs: CRSLike | None = None,
         show_fixes: bool = True,
     ) -> "Axes":
-        """Draw on matplotlib axes, given or new, in the working CRS unless `crs` is given."""
+        """Map the ranges.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default, on a new figure.
+        ids : str or sequence of str, optional
+            Which to draw. By default, all.
+        levels : sequence of float, optional
+            The isopleths, in percent. By default, those of the estimate.
+        crs : pyproj.CRS, str or int, optional
+            The axes' coordinate system. By default, the one that the ranges were measured in.
+        show_fixes : bool, default True
+            Draw the fixes too, where they are at hand.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+        >>> ax = ranges.plot(ids="simulated_1")
+        """
         from homerange.plot.layers import new_axes
         from homerange.plot.maps import draw_panel, draw_together
 
-        ranges, levels, ax = self._chosen(ids), self.levels(levels), new_axes(ax)
+        show_fixes = parsed("show_fixes", show_fixes, truth)
+        ranges, levels, ax = self._chosen(ids), levels_of(self, levels), new_axes(ax)
         if len(ranges) == 1 and crs is None:
             draw_panel(ax, ranges[0], levels, show_fixes=show_fixes)
         else:
@@ -114,53 +213,125 @@ class HomeRanges(Mapping[str, HomeRange]):
         return ax
 
     def plot_variogram(self, id: str, ax: "Axes | None" = None) -> "Axes":
-        """Draw one animal's empirical variogram, with its fitted model."""
+        """Draw one animal's variogram and model. It levels off once the range has been shown.
+
+        Parameters
+        ----------
+        id : str
+            Whose.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default, on a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+        >>> ax = ranges.plot_variogram("simulated_1")
+        """
         from homerange.plot.charts import variogram
 
         return variogram(self._chosen(id)[0], ax)
 
-    def to_xarray(self) -> Any:
-        """The densities as one DataArray of (id, y, x), on a grid that covers them all."""
-        xarray = optional("xarray")
-        found = {id: each for id, each in self.items() if each.surface is not None}
-        arrays = [
-            surface.to_xarray() for surface in stacked(list(found.values()), self.run.levels[-1])
-        ]
-        return xarray.concat(arrays, "id", coords="minimal", compat="override").assign_coords(
-            id=list(found)
-        )
+    def to_xarray(self) -> "xarray.DataArray":
+        """The densities on one grid that covers them all. This needs the ``xarray`` extra.
 
-    def save(self, folder: str | PathLike[str], **options: Any) -> None:
-        """Write the folder that the command writes.
+        Returns
+        -------
+        xarray.DataArray
+            Probability per m².
 
-        Options: format, to_crs, limit_polygons, overwrite, pictures, show_fixes and basemap.
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+        >>> ranges.to_xarray().dims
+        ('id', 'y', 'x')
         """
-        refuse_unknown(options, Saving)
-        write_results(self, Path(folder), Saving(**options))
+        concat = optional("xarray").concat
+        found = {id: each for id, each in self.items() if each.surface is not None}
+        arrays = [each.to_xarray() for each in stacked(list(found.values()), self.run.levels[-1])]
+        joined: xarray.DataArray = concat(arrays, "id", coords="minimal", compat="override")
+        return joined.assign_coords(id=list(found))
 
-    def results(self, finish: Finish | None = None) -> Iterator[HomeRange]:
-        """The results again, so that the writer can take them as it takes a study's."""
-        if finish is None:
-            return iter(self.values())
-        return run_all(finish, self.values(), len(self), Running())
+    def save(
+        self,
+        folder: File,
+        *,
+        analyses: Analysis | Sequence[Analysis] = (),
+        format: FormatName = "shp",
+        to_crs: CRSLike | None = None,
+        limit_polygons: bool = False,
+        overwrite: bool = False,
+        pictures: bool = True,
+        show_fixes: bool = True,
+        basemap: bool = False,
+        progress: bool | Listener = True,
+    ) -> None:
+        """Write the folder that the command writes. `open` reads it back.
 
-    def levels(self, levels: Sequence[float] | None = None) -> tuple[float, ...]:
-        """The estimate's levels, or the given ones checked and in order."""
-        if levels is None:
-            return self.run.levels
-        method = next((each.method for each in self.values()), "kde")
-        return Estimating(method=method, levels=levels).levels  # type: ignore[arg-type]
+        Parameters
+        ----------
+        folder : str or path
+            It is made if it is not there.
+        analyses : Analysis or list of them, optional
+            Results of `analyse`, `population` or `HeatMaps.difference`. Each adds its tables,
+            rasters and pictures, and a section of the report.
+        format : {"shp", "gpkg", "geojson", "kml", "parquet"}, default "shp"
+            The polygons' file format.
+        to_crs : pyproj.CRS, str or int, optional
+            The polygons' coordinate system. By default, the input's.
+        limit_polygons : bool, default False
+            Also write the 95% confidence limits as polygons.
+        overwrite : bool, default False
+            Replace an earlier run's files in the folder. Your own files there are kept.
+        pictures : bool, default True
+            Draw the PNG files and the report.
+        show_fixes : bool, default True
+            Draw the fixes, and keep the positions from which hulls are drawn at new levels. Turn
+            this off for sensitive species.
+        basemap : bool, default False
+            Put OpenStreetMap under the report's map. Opening the report then tells its servers
+            where the animals are.
+        progress : bool or function, default True
+            See `estimate`.
 
-    def _chosen(self, ids: str | Sequence[str] | None) -> list[HomeRange]:
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+        >>> ranges.save("pair", analyses=[hr.analyse(ranges, "overlap")], pictures=False)
+        """
+        saving, found = Saving.pick(locals()), items(analyses)
+        if not all(isinstance(each, Analysis) for each in found):
+            raise InputError(
+                "analyses takes the results of hr.analyse, hr.population or maps.difference, as in "
+                'analyses=[hr.analyse(ranges, "overlap")].'
+            )
+        with watched(progress):
+            write_results(self._study, Path(folder).expanduser(), saving, found)
+
+    def _chosen(self, ids: Names | None) -> list[HomeRange]:
         names = list(self) if ids is None else [ids] if isinstance(ids, str) else ids
         for name in names:
             if name not in self:
-                raise InputError(f"There is no id {name!r}. The first are {list(self)[:5]}.")
+                raise InputError(f"There is no id {name!r}. Use one of {listed(self)}.")
         return [self[name] for name in names]
 
 
-def required(ranges: Any) -> HomeRanges:
-    """Refuse anything else, such as the fixes themselves."""
+def levels_of(ranges: HomeRanges, levels: Levels | None) -> tuple[float, ...]:
+    """The estimate's levels, or the given ones checked and in order."""
+    return ranges.run.levels if levels is None else tuple(parsed("levels", levels, parse_levels))
+
+
+def study_in(ranges: HomeRanges) -> FinishedStudy:
+    """Refuses anything else, such as the fixes themselves."""
     if not isinstance(ranges, HomeRanges):
-        raise InputError(f"Give the result of hr.estimate, not a {type(ranges).__name__}.")
-    return ranges
+        raise InputError(
+            f"This takes the result of hr.estimate or hr.open, and was given a "
+            f"{type(ranges).__name__}. Estimate the ranges first."
+        )
+    return ranges._study

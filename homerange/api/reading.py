@@ -1,6 +1,8 @@
 """Files to GeoDataFrames."""
 
 import gc
+from collections.abc import Sequence
+from datetime import date, tzinfo
 from typing import Any
 
 import geopandas
@@ -9,41 +11,101 @@ import pandas as pd
 import shapely
 
 from homerange.animals.reading import read_fixes
+from homerange.api.types import CRSLike, Relocations, Table
 from homerange.core.arrays import Floats
-from homerange.options.fields import refuse_unknown
+from homerange.core.progress import Listener
 from homerange.options.reading import Reading
+from homerange.run.bar import watched
 
 
 def read(
-    path: Any,
+    path: Relocations | Sequence[Relocations],
     *,
     x: str | None = None,
     y: str | None = None,
     time: str | None = None,
     id: str | None = None,
-    crs: Any = None,
-    **options: Any,
+    crs: CRSLike | None = None,
+    timezone: str | tzinfo | None = None,
+    time_format: str | None = None,
+    layer: str | None = None,
+    encoding: str | None = None,
+    location_error: float | str | None = None,
+    screen: bool = True,
+    max_speed: float | str | None = None,
+    max_dop: float | None = None,
+    start: str | date | None = None,
+    end: str | date | None = None,
+    deployments: Table | None = None,
+    progress: bool | Listener = True,
 ) -> geopandas.GeoDataFrame:
-    """Every data row of a file, of several files, or of a DataFrame.
+    """Read tracking files, and say of each row whether it can be used.
 
-    The columns are `id`, `time` (UTC), `excluded`, `location_error` if there is one, the file's
-    others, and the geometry. A row that can't be used has its reason in `excluded`; a usable row
-    has null there. `attrs["notes"]` says which columns were taken and what was assumed.
+    Parameters
+    ----------
+    path : path, DataFrame, movingpandas trajectories, or a list of those
+        Files, or a folder of them. Most need none of the other keywords.
+    x, y : str, optional
+        The columns of longitude and latitude, or of easting and northing.
+    time : str, optional
+        The column of times, two columns as "DATE,TIME", or "none" for independent points.
+    id : str, optional
+        The column that names the animal, or "none" to use the file's name.
+    crs : pyproj.CRS, str or int, optional
+        The coordinate system of a file that states none, such as "EPSG:32633". Give "local" for
+        metres that are not tied to a map.
+    timezone : str or tzinfo, optional
+        The zone of times that state none, such as "Europe/Berlin". The default is UTC.
+    time_format : str, optional
+        How times are written: codes such as "%d/%m/%Y %H:%M", or "unix", "unix_ms" or "excel".
+    layer : str, optional
+        The sheet, layer or file in an archive.
+    encoding : str, optional
+        The encoding of a text file whose names come out misspelt, such as "cp1250".
+    location_error : float or str, optional
+        Metres (one standard deviation per axis), a column of them, or "none". By default it comes
+        from the file's DOP, Argos or error columns.
+    screen : bool, default True
+        Leave out spikes, and runs of fixes at either end that lie far from the track.
+    max_speed : float or str, optional
+        Leave out fixes that need a higher speed than this, in m/s or as "5km/h".
+    max_dop : float, optional
+        Leave out fixes with a higher dilution of precision.
+    start, end : str, date or datetime, optional
+        Leave out fixes before and after these days or times.
+    deployments : path or DataFrame, optional
+        A table of id, start and end. Fixes outside those spans are left out.
+    progress : bool or function, default True
+        See `estimate`.
 
-    `x`, `y`, `time` and `id` name columns, and `crs` the coordinate system, where the file doesn't
-    make them plain. The other options are those of `homerange inspect --help`.
+    Returns
+    -------
+    geopandas.GeoDataFrame
+        Every data row, with `id`, `time` (UTC), `excluded`, `location_error` if there is one, and
+        the file's other columns. `excluded` is null in a usable row, and otherwise gives the
+        reason. ``attrs["notes"]`` says which columns were taken and what was assumed.
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"animal": "F1", "lon": [13.9, None], "lat": [48.9, 48.9]})
+    >>> hr.read(table)["excluded"].fillna("usable").tolist()
+    ['usable', 'no_position']
     """
-    refuse_unknown(options, Reading)
-    fixes = read_fixes(path, Reading(x=x, y=y, time=time, id=id, crs=crs, **options))
+    options = Reading.pick(locals())
+    with watched(progress):
+        fixes = read_fixes(path, options)
     moments = np.full(len(fixes), "NaT", "M8[us]") if fixes.time is None else fixes.time
-    columns = {
+    columns: dict[str, Any] = {
         "id": _text(fixes.id),
         "time": pd.DatetimeIndex(moments, tz="UTC"),
         "excluded": _text(fixes.excluded),
     }
     if fixes.error is not None:
         columns["location_error"] = fixes.error
-    for name, column in fixes.columns.reset_index(drop=True).items():
+    for label, column in fixes.columns.reset_index(drop=True).items():
+        name = str(label)
         while name in columns or name in ("geometry", "location_error"):
             name = f"{name}_file"
         columns[name] = column

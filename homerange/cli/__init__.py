@@ -2,15 +2,16 @@
 
 import click
 
-from homerange.cli.analyses import compare, enough, overlap, population, use
+from homerange.cli.analyses import analysis_command
 from homerange.cli.estimate import estimate
 from homerange.cli.heatmap import heatmap
 from homerange.cli.inspect import inspect
+from homerange.options.analysing import ANALYSES
 from homerange.version import __version__
 
 
 @click.group(
-    commands=[estimate, heatmap, inspect, overlap, population, use, enough, compare],
+    commands=[estimate, heatmap, inspect, *map(analysis_command, ANALYSES)],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="homerange")

@@ -1,78 +1,46 @@
 """Commands that estimate, and then add one analysis to the results folder."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from homerange.cli.common import command, run_study
-from homerange.cli.estimate import ANIMALS, animal_study
-from homerange.core.errors import InputError
-from homerange.options.analysing import Comparing, Pooling, Zoning
-from homerange.options.fields import Options
+import click
 
-if TYPE_CHECKING:
-    from homerange.run.study import Study
+from homerange.cli.common import command
+from homerange.options.analysing import ANALYSES, Pooling
+from homerange.options.plan import ANIMALS, Plan
 
+HELP = {
+    "overlap": """Estimate, then measure the overlap of every pair of ranges.
 
-@command(Comparing, *ANIMALS)
-def overlap(files: tuple[str, ...], output: str, **given: Any) -> None:
-    """Estimate, then compare every pair of ranges.
+    Adds overlap.csv (the indices HR, PHR, VI, BA, UDOI and HD), overlap.png, and polygons of the
+    ground that each pair shares.""",
+    "population": """Estimate, then pool the animals into a population.
 
-    Adds overlap.csv (HR, PHR, VI, BA, UDOI and HD), the shared polygons and overlap.png.
-    """
-    _analyse("overlap", files, output, given, Comparing.pick(given))
+    Adds the mean area with its confidence limits, the ratios between groups, and rasters of the
+    mean density and of the number of animals that use each cell.""",
+    "use": """Estimate, then measure the use of reserves, land cover or other zones.
 
+    Adds use.csv and use.png.""",
+    "enough": """Estimate, then see whether there are enough fixes.
 
-@command(Comparing, Pooling, *ANIMALS)
-def population(files: tuple[str, ...], output: str, **given: Any) -> None:
-    """Estimate, then pool the animals.
+    Adds each range's area against the number of fixes, and Schoener's ratio of autocorrelation.""",
+    "compare": """Estimate, then see which method best predicts each track's second half.
 
-    Adds the mean area with its limits, the ratios between groups, and rasters of the mean density
-    and of the number of animals that use each cell.
-    """
-    pooling = Pooling.pick(given)
-    carry = tuple(name for name in (pooling.between, pooling.animal_weights) if name)
-    _analyse("population", files, output, {**given, "carry": carry}, Comparing.pick(given), pooling)
+    Adds comparison.csv and comparison.png.""",
+}
 
 
-@command(Zoning, *ANIMALS)
-def use(files: tuple[str, ...], output: str, **given: Any) -> None:
-    """Estimate, then measure the use of reserves, land cover or other zones.
+def analysis_command(name: str) -> click.Command:
+    def analyse(files: tuple[str, ...], output: str, **given: Any) -> None:
+        from homerange.analysis.catalogue import ANALYSERS, analysis_plan
+        from homerange.animals.planning import study_of
+        from homerange.cli.running import run_study
 
-    Adds use.csv and use.png.
-    """
-    if given["zones"] is None:
-        raise InputError("Give the polygons or the raster of classes with --zones FILE.")
-    _analyse("use", files, output, given, Zoning.pick(given))
+        own = analysis_plan(name, given)
+        carry = [column for column in vars(own[Pooling]).values() if column]
+        plan = Plan.pick(ANIMALS, given | {"carry": carry})
+        run_study(
+            lambda: study_of(list(files), plan), output, given, lambda s: ANALYSERS[name](s, own)
+        )
 
-
-@command(*ANIMALS)
-def enough(files: tuple[str, ...], output: str, **given: Any) -> None:
-    """Estimate, then see whether there are enough fixes.
-
-    Adds the area against the number of fixes, and Schoener's ratio.
-    """
-    _analyse("enough", files, output, given)
-
-
-@command(*ANIMALS)
-def compare(files: tuple[str, ...], output: str, **given: Any) -> None:
-    """Estimate, then see which method best predicts each track's second half.
-
-    Adds comparison.csv and comparison.png.
-    """
-    _analyse("compare", files, output, given)
-
-
-def _analyse(
-    name: str, files: tuple[str, ...], output: str, given: dict[str, Any], *sets: Options
-) -> None:
-    from homerange.cli.additions import Addition
-
-    def plan() -> "Study":
-        study = animal_study(files, given)
-        study.run = replace(study.run, command=name, options=(*sets, *study.run.options))
-        return study
-
-    addition = Addition()
-    run_study(plan, output, given, addition)
-    addition.show()
+    analyse.__name__, analyse.__doc__ = name, HELP[name]
+    return command(*ANALYSES[name], *ANIMALS)(analyse)

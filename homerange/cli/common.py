@@ -3,8 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import fields
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -14,9 +13,15 @@ from homerange.options.fields import Options, flag
 from homerange.options.saving import Saving
 from homerange.version import __version__
 
-if TYPE_CHECKING:
-    from homerange.run.study import Study
-    from homerange.store.folder import Extra
+SECTIONS = {
+    "Estimating": "Method",
+    "Placing": "Boundaries and cells",
+    "Grouping": "Splitting tracks",
+    "Playing": "Pitch and input",
+    "Selecting": "Choosing positions",
+    **dict.fromkeys(("Comparing", "Pooling", "Zoning", "Subtracting"), "Analysis"),
+}
+"""The headings in the help, for the option sets whose own names would not do."""
 
 
 class Refusal(click.ClickException):
@@ -50,7 +55,9 @@ class Command(click.Command):
         except InputError as error:
             raise Refusal(printable(error.for_terminal)) from None
         except MemoryError:
-            raise Refusal("Out of memory. Split the input, or raise --cell-size.") from None
+            raise Refusal(
+                "The machine ran out of memory. Split the input, or give a larger --cell-size."
+            ) from None
         except KeyboardInterrupt:
             log.warning("Interrupted.")
             ctx.exit(130)
@@ -71,7 +78,9 @@ def command(*sets: type[Options], writes: bool = True) -> Callable[[Any], click.
         click.Argument(["files"], nargs=-1, required=True, metavar="FILE..."),
         *[folder] * writes,
         click.Option(["-q", "--quiet"], is_flag=True, help="Say only what went wrong."),
-        click.Option(["-v", "--verbose"], is_flag=True, help="Give every note, and tracebacks."),
+        click.Option(
+            ["-v", "--verbose"], is_flag=True, help="Also print the traceback of any fault."
+        ),
     ]
     flags = [each for options in (*sets, *[Saving] * writes) for each in _flags(options)]
 
@@ -94,28 +103,5 @@ def _flags(options: type[Options]) -> Iterator[Flag]:
             shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
             help += f" Default: {shown}." if shown else ""
             made = Flag([name], metavar=item.metadata["metavar"], help=help)
-        made.section = options.__name__
+        made.section = SECTIONS.get(options.__name__, options.__name__)
         yield made
-
-
-def run_study(
-    plan: "Callable[[], Study]", output: str, given: dict[str, Any], extra: "Extra | None" = None
-) -> None:
-    """Make the study, write its folder, and say how it went. Exits with 1 if it went badly."""
-    from homerange.cli.printing import print_summary, tell_of_groups, tell_of_rows
-    from homerange.store.folder import write_results
-    from homerange.store.staging import earlier_files
-
-    saving = Saving.pick(given)
-    earlier_files(Path(output), overwrite=saving.overwrite)
-    study = plan()
-    for note in study.run.notes:
-        log.info(printable(note))
-    written = write_results(study, output, saving, extra)
-    tell_of_rows(study.run.rows_read, written.excluded["reason"])
-    print_summary(written.ranges, study.run.levels)
-    tell_of_groups(written.ranges)
-    log.info(f"Results are in {printable(output)}.")
-    failed = any(each.status == "failed" for each in written.ranges)
-    if failed or not any(each.has_area for each in written.ranges):
-        click.get_current_context().exit(1)

@@ -1,15 +1,9 @@
 """homerange estimate"""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from homerange.cli.common import command, run_study
-from homerange.options.estimating import Estimating, Grouping, Placing, Running
-from homerange.options.reading import Reading
-
-if TYPE_CHECKING:
-    from homerange.run.study import Study
-
-ANIMALS = (Estimating, Reading, Grouping, Placing, Running)
+from homerange.cli.common import command
+from homerange.options.plan import ANIMALS, Plan
 
 
 @command(*ANIMALS)
@@ -19,11 +13,7 @@ def estimate(files: tuple[str, ...], output: str, **given: Any) -> None:
     Prints the areas with their 95% confidence limits, and writes polygons, rasters, a map and a
     report. Most files need no options.
     """
-    run_study(lambda: animal_study(files, given), output, given)
-
-
-def animal_study(files: tuple[str, ...], given: dict[str, Any]) -> "Study":
     from homerange.animals.planning import study_of
-    from homerange.animals.study import Plan
+    from homerange.cli.running import run_study
 
-    return study_of(list(files), Plan.pick(given))
+    run_study(lambda: study_of(list(files), Plan.pick(ANIMALS, given)), output, given)

@@ -3,14 +3,16 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import click
 from wcwidth import wcswidth
 
+from homerange.analysis.base import Analysis
 from homerange.cli.messages import log, printable
-from homerange.core.units import area_unit, figure, length_text
-from homerange.results import HomeRange
+from homerange.core.units import area_unit, figure, length_text, readable_rows, shortened, some
+from homerange.estimators import estimator_named
+from homerange.results.home_range import HomeRange
+from homerange.results.summary import summary_rows
 
 LEFT = (
     "id",
@@ -25,7 +27,6 @@ LEFT = (
     "reason",
     "model",
 )
-LONGEST = 40
 MOST_ROWS = 100
 
 
@@ -47,34 +48,25 @@ def print_table(rows: Sequence[Mapping[str, str]]) -> None:
     click.echo("\n".join(lines).encode(encoding, "replace").decode(encoding))
 
 
-def print_frame(frame: Any) -> None:
-    """A DataFrame's first rows, with its areas in a readable unit."""
-    shown = frame.head(MOST_ROWS)
-    areas = [name for name in shown if name.endswith("_m2")]
-    size, unit = area_unit(shown[areas[0]] if areas else ())
-    shown = shown.assign(**{name: shown[name] / size for name in areas})
-
-    def text(name: str, value: Any) -> str:
-        if not isinstance(value, float) or name == "level":
-            return str(value)
-        return figure(value) if name in areas or not abs(value) < 1 else f"{value:.3f}"
-
-    records = shown.to_dict("records")
-    print_table(
-        [{k.replace("_m2", f", {unit}"): text(k, v) for k, v in r.items()} for r in records]
-    )
-    if len(frame) > MOST_ROWS:
-        log.info(f"The other {len(frame) - MOST_ROWS:,} rows are in the results folder.")
+def print_analysis(analysis: Analysis) -> None:
+    for note in analysis.notes:
+        log.warning(printable(note))
+    for table in analysis.highlights:
+        if len(table):
+            click.echo()
+            print_table(readable_rows(table.head(MOST_ROWS)))
+        if len(table) > MOST_ROWS:
+            log.info(f"The other {len(table) - MOST_ROWS:,} rows are in the results folder.")
 
 
 def print_summary(ranges: Sequence[HomeRange], levels: Sequence[float]) -> None:
     size, unit = area_unit(each.area(levels[-1]) for each in ranges)
-    kind = "occurrence" if any(each.method == "bridge" for each in ranges) else "area"
+    kind = next((estimator_named(each.method).quantity for each in ranges), "")
     table = []
     for home_range in ranges:
         line = {"id": home_range.id, "n": f"{home_range.n:,}", "n_eff": figure(home_range.n_eff)}
         line["h"] = length_text(home_range.h)
-        for row in home_range.rows(levels):
+        for row in summary_rows(home_range, levels):
             area, low, high = (
                 figure(row[name] / size) for name in ("area_m2", "low_m2", "high_m2")
             )
@@ -99,13 +91,8 @@ def tell_of_groups(ranges: Sequence[HomeRange]) -> None:
         if each.message:
             troubled.setdefault((each.status, each.message), []).append(each.id)
     for (status, message), ids in troubled.items():
-        log.warning(printable(f"{some(ids)}: {status}. {message}"))
-
-
-def some(ids: Sequence[str]) -> str:
-    return ", ".join(map(_short, ids[:8])) + (f" and {len(ids) - 8:,} more" if ids[8:] else "")
+        log.warning(printable(f"{some(list(map(_short, ids)))}: {status}. {message}"))
 
 
 def _short(text: str) -> str:
-    text = printable(text.replace("\n", " "))
-    return text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
+    return shortened(printable(text.replace("\n", " ")))

@@ -1,8 +1,12 @@
-"""Areas, lengths and spans of time, written for people."""
+"""Areas, lengths, spans of time and lists of names, written for people."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import median
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 AREAS = ((1e6, "km²"), (1e4, "ha"), (1, "m²"))
 SPANS = ((86_400, "days"), (3600, "h"), (60, "min"), (1, "s"))
@@ -51,3 +55,34 @@ def span_text(seconds: float) -> str:
     size, name = span_unit(seconds)
     text = figure(seconds / size)
     return f"{text.rstrip('0').rstrip('.') if '.' in text else text} {name}"
+
+
+def shortened(text: str, longest: int = 40) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    rest = f" and {len(names) - 8:,} more" if names[8:] else ""
+    return ", ".join(map(shortened, names[:8])) + rest
+
+
+def readable_rows(table: "pd.DataFrame") -> list[dict[str, str]]:
+    """A table's rows as text, with its areas in a unit that suits them."""
+    areas = [name for name in table.columns if name.endswith("_m2")]
+    size, unit = area_unit(table[areas[0]] if areas else ())
+
+    def text(name: str, value: object) -> str:
+        if not isinstance(value, float) or name == "level":
+            return str(value)
+        if name in areas:
+            return figure(value / size)
+        return f"{value:.3f}" if abs(value) < 1 else figure(value)
+
+    return [
+        {
+            str(name).replace("_m2", f", {unit}"): text(str(name), value)
+            for name, value in row.items()
+        }
+        for row in table.to_dict("records")
+    ]

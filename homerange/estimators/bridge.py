@@ -1,7 +1,7 @@
 """The Brownian bridge (Horne et al. 2007): where the animal went, not its range."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -9,14 +9,16 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from homerange.core.arrays import Floats, Ints, Mask
-from homerange.core.errors import NoEstimate
+from homerange.core.errors import InputError, NoEstimate
 from homerange.core.optimise import minimise
-from homerange.core.track import Place, Track
+from homerange.core.track import Track
+from homerange.estimators.record import Estimator, fitted_span
+from homerange.geometry.place import Place
 from homerange.kde.gridding import gridder_for
 from homerange.kde.kernels import GAUSSIAN
 from homerange.movement.instants import merged
 from homerange.options.estimating import Estimating
-from homerange.results import Estimate
+from homerange.results.home_range import Estimate, HomeRange
 
 GPS_ERROR = 10.0
 """Metres, where the track has no error of its own."""
@@ -71,7 +73,9 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
 
 def _path(track: Track, max_gap: timedelta | str) -> tuple[_Path, float]:
     if track.time is None:
-        raise NoEstimate("no_times", "A bridge needs the fixes' times. Name their column: --time.")
+        raise NoEstimate(
+            "no_times", "A bridge needs the fixes' times. Name their column with --time."
+        )
     instants = merged(track)
     spans = np.diff(instants.time)
     if len(spans) < 2:
@@ -83,7 +87,10 @@ def _path(track: Track, max_gap: timedelta | str) -> tuple[_Path, float]:
         longest = math.inf if max_gap == "none" else 3 * usual
     bridged = spans <= longest
     if not (bridged[1:] & bridged[:-1]).any():
-        raise NoEstimate("too_few_fixes", "No two steps in a row are within --max-gap. Raise it.")
+        raise NoEstimate(
+            "too_few_fixes",
+            "No three fixes in a row are close enough in time to bridge. Raise --max-gap.",
+        )
     # A study in a small arena is not made with a receiver whose error spans the arena.
     assumed = min(GPS_ERROR, math.hypot(track.x.std(), track.y.std()) / 20) ** 2
     error = np.zeros(len(instants.time)) if instants.variance is None else instants.variance
@@ -153,3 +160,37 @@ def _samples(
         variance = span * along * (1 - along) * motion[step]
         variance += (1 - along) ** 2 * path.error[step] + along**2 * path.error[step + 1]
         yield (path.points[step] + along[:, None] * moves[owner]).T, span * share, variance
+
+
+def _check(options: Estimating) -> None:
+    if "variance_window" in options.changed and not options.dynamic:
+        raise InputError("--variance-window is for a dynamic bridge. Add `--dynamic`.")
+    if options.variance_window < 5:
+        raise InputError("A motion variance needs five fixes. Use `--variance-window 5` or more.")
+
+
+def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
+    moving = f" in a moving window of {options.variance_window} fixes" * options.dynamic
+    gaps = f", bridging steps of up to {fitted_span(ranges, 'max_gap_s')} s"
+    yield (
+        "of the occurrence distribution with Brownian bridges (Horne et al. 2007), with a "
+        f"location error of {fitted_span(ranges, 'location_error_m')} m and the motion variance "
+        f"fitted by maximum likelihood{moving}{gaps * (options.max_gap != 'none')}."
+    )
+
+
+ESTIMATOR = Estimator(
+    method="bridge",
+    chosen_by={"method": "bridge"},
+    estimate=estimate,
+    options=("max_gap", "dynamic", "variance_window", "cell_size"),
+    check=_check,
+    describe=_describe,
+    sources={"Horne et al. 2007": "Ecology 88:2354"},
+    caution="This is an occurrence distribution: where the animal went while it was tracked. "
+    "It is not a home range, and it shrinks as fixes come closer in time.",
+    title="Occurrence distributions",
+    quantity="occurrence",
+    notes=("A bridge gives an occurrence distribution: where the animal went, not its range.",),
+    follows_path=True,
+)

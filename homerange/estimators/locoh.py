@@ -1,109 +1,53 @@
 """Local convex hulls (Getz et al. 2007), in the k, r and a forms."""
 
 import math
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-import shapely
-from scipy.spatial import KDTree
-
-from homerange.core.arrays import Floats, Ints
-from homerange.core.errors import LimitError
-from homerange.core.track import Place, Track
+from homerange.core.errors import InputError
+from homerange.core.track import Track
+from homerange.estimators.record import Estimator, fitted_span
+from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating
-from homerange.results import Estimate, Shapes
+from homerange.results.home_range import Estimate, HomeRange
 
-MAX_MEMBERS = 200_000_000
-"""Summed over all hulls."""
-MEMBERS_PER_BLOCK = 200_000
+SIZES = ("neighbours", "radius", "summed_distance")
 
 
 def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
+    """Choose the hulls' size. A result draws each level's hulls when it is asked for."""
     if options.radius:
-        form = {"r": options.radius}
-    elif options.summed_distance:
-        form = {"a": options.summed_distance}
-    else:
-        default = min(max(round(math.sqrt(len(track))), 5), 100)
-        form = {"k": min(options.neighbours or default, len(track))}
-    return Estimate(hulls=partial(_isopleths, track, form, place), fitted=form)
+        return Estimate(fitted={"r": options.radius})
+    if options.summed_distance:
+        return Estimate(fitted={"a": options.summed_distance})
+    default = min(max(round(math.sqrt(len(track))), 5), 100)
+    return Estimate(fitted={"k": min(options.neighbours or default, len(track))})
 
 
-def _isopleths(
-    track: Track, form: dict[str, float], place: Place, levels: Sequence[float]
-) -> Shapes:
-    tree = KDTree(np.column_stack([track.x, track.y]))
-    blocks = _neighbours(tree, form)
-    hulls = np.concatenate([_convex_hulls(tree.data, members) for members, _ in blocks])
-    sizes = np.concatenate([size for _, size in blocks])
-    centres = np.concatenate([np.arange(len(size)) for _, size in blocks])
-    order = np.lexsort((shapely.area(hulls), -sizes))
-    rank = np.empty_like(centres)
-    rank[order] = np.arange(len(order))
-    # A hull holds every fix nearer than its furthest member, so it covers its members alone.
-    covered_at, done = np.full(tree.n, tree.n), 0
-    for members, _ in blocks:
-        ranks = np.repeat(rank[done : done + len(members)], members.shape[1])
-        np.minimum.at(covered_at, members.ravel(), ranks)
-        done += len(members)
-    covered_at = np.sort(_shared_by_twins(covered_at, track))
-    shapes, union, used = {}, shapely.MultiPolygon(), 0
-    for level in sorted(levels):
-        last = tree.n if level == 100 else covered_at[math.ceil(tree.n * level / 100) - 1] + 1
-        union, used = _merged(union, hulls[order[used:last]]), last
-        shapes[level] = place.clip(union)
-    return shapes
+def _check(options: Estimating) -> None:
+    if len(options.changed & set(SIZES)) > 1:
+        raise InputError(
+            "--neighbours, --radius and --summed-distance are three ways to size the hulls. "
+            "Give only one of them."
+        )
+    if (options.neighbours or 3) < 3:
+        raise InputError("A hull needs three fixes to have an area. Use `--neighbours 3` or more.")
 
 
-def _neighbours(tree: KDTree, form: dict[str, float]) -> list[tuple[Ints, Ints]]:
-    """Each fix's hull members and their number, in blocks. Short rows repeat their first."""
-    blocks, total, start = [], 0, 0
-    width = int(form.get("k", min(32, tree.n)))
-    while start < tree.n:
-        # In the tree's own order, neighbouring queries share their work and their width.
-        points = tree.data[tree.indices[start : start + max(1, MEMBERS_PER_BLOCK // width)]]
-        distance, members = tree.query(points, width)
-        if "k" in form:
-            sizes = np.full(len(points), width)
-        else:
-            within = distance <= form["r"] if "r" in form else distance.cumsum(axis=1) <= form["a"]
-            sizes = within.sum(axis=1)
-            if sizes.max() == width < tree.n:
-                width = min(2 * width, tree.n)
-                continue
-            members = np.where(within, members, members[:, :1])[:, : max(sizes.max(), 2)]
-            width = min(max(32, 2 * sizes.max()), tree.n)
-        blocks.append((members.astype(np.int32), sizes))
-        start, total = start + len(points), total + members.size
-        if total * (tree.n / start if "k" in form else 1) > MAX_MEMBERS:
-            raise LimitError(
-                f"These hulls would hold over {MAX_MEMBERS:,} fixes between them. "
-                "Use a smaller --neighbours, --radius or --summed-distance."
-            )
-    return blocks
+def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
+    form = "r" if options.radius else "a" if options.summed_distance else "k"
+    unit = "" if form == "k" else " m"
+    yield f"with local convex hulls (Getz et al. 2007), {form} = {fitted_span(ranges, form)}{unit}."
 
 
-def _convex_hulls(points: Floats, members: Ints) -> np.ndarray:
-    return np.asarray(shapely.convex_hull(shapely.linestrings(points[members])))
-
-
-def _shared_by_twins(ranks: Ints, track: Track) -> Ints:
-    """A hull that covers one fix covers all those at the same position."""
-    _, position = np.unique(track.x + 1j * track.y, return_inverse=True)
-    first = np.full(len(ranks), ranks.max())
-    np.minimum.at(first, position, ranks)
-    return first[position]
-
-
-def _merged(union: Any, hulls: np.ndarray) -> Any:
-    """Add hulls a sample at a time. Most are then already covered, which is cheap to test."""
-    hulls = hulls[shapely.area(hulls) > 0]
-    for stride in (12, 4, 1):
-        if len(hulls):
-            shapely.prepare(union)
-            hulls = hulls[~shapely.contains_properly(union, hulls)]
-            union = shapely.union(union, shapely.union_all(hulls[::-stride]))
-            hulls = np.delete(hulls, np.s_[::-stride])
-    return union
+ESTIMATOR = Estimator(
+    method="locoh",
+    chosen_by={"method": "locoh"},
+    estimate=estimate,
+    options=SIZES,
+    check=_check,
+    describe=_describe,
+    sources={"Getz et al. 2007": "PLoS ONE 2:e207"},
+    caution="Local hulls follow the ground that was seen to be used, and so miss what the track "
+    "has not yet reached. The area depends on the hull size and has no confidence limits.",
+    has_surface=False,
+)

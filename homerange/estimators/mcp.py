@@ -1,27 +1,30 @@
 """The minimum convex polygon of the fixes nearest their mean."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-import shapely
-
-from homerange.core.track import Place, Track
+from homerange.core.track import Track
+from homerange.estimators.record import Estimator
+from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating
-from homerange.results import Estimate, Shapes
+from homerange.results.home_range import Estimate, HomeRange
 
 
 def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
-    return Estimate(hulls=partial(_hulls, track, place))
+    """There is nothing to fit: a result draws each level's hull when it is asked for."""
+    return Estimate()
 
 
-def _hulls(track: Track, place: Place, levels: Sequence[float]) -> Shapes:
-    points = np.column_stack([track.x, track.y])
-    distance = np.hypot(track.x - track.x.mean(), track.y - track.y.mean())
-    shapes = {}
-    for level, furthest in zip(levels, np.percentile(distance, levels), strict=True):
-        kept = points[distance <= furthest]
-        # One line through the points, since that makes a single geometry of them all.
-        line = shapely.linestrings(np.concatenate([kept, kept[:1]]))
-        shapes[level] = place.clip(line.convex_hull)
-    return shapes
+def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
+    yield "as minimum convex polygons (Mohr 1947) of the fixes nearest their mean."
+
+
+ESTIMATOR = Estimator(
+    method="mcp",
+    chosen_by={"method": "mcp"},
+    estimate=estimate,
+    describe=_describe,
+    sources={"Mohr 1947": "American Midland Naturalist 37:223"},
+    caution="A convex polygon grows with the number of fixes and takes in ground that was never "
+    "used. Compare it only with others from similar schedules. It has no confidence limits.",
+    has_surface=False,
+)

@@ -33,6 +33,11 @@ def isopleths(
     return shapes
 
 
+def isopleth_area(surface: Surface, level: float) -> float:
+    """The area that the polygon would have, without tracing it."""
+    return _Tracer(surface.finest).cells_holding(level) * surface.finest.grid.cell_area
+
+
 class _Tracer:
     def __init__(self, surface: Surface) -> None:
         self.surface, self.values = surface, surface.extended()
@@ -49,8 +54,8 @@ class _Tracer:
         held = self.mass[-1] if len(self.mass) else 0.0
         if level / 100 >= held:
             raise InputError(
-                f"The grid holds {100 * held:.6g}% of the mass, too little for the {level:g}% "
-                "isopleth. Give that level in `levels` when you estimate."
+                f"The {level:g}% isopleth reaches beyond the raster, which holds "
+                f"{100 * held:.6g}% of the probability. Estimate again with `--levels {level:g}`."
             )
         if level / 100 < self.mass[0]:
             return float(self.ground[0] * level / 100 / self.mass[0])

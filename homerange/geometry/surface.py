@@ -37,6 +37,9 @@ class Surface:
     detail: "Surface | None" = None
     """Where the user's cells are too wide for the kernel: the surface that these average."""
 
+    def __repr__(self) -> str:
+        return f"Surface({self.grid.rows} × {self.grid.columns} cells of {self.grid.dx:.3g} m)"
+
     @property
     def finest(self) -> "Surface":
         return self.detail or self

@@ -46,6 +46,21 @@ def bin_points(x: Floats, y: Floats, weights: Floats | None, grid: Grid) -> Floa
     return counts.reshape(grid.shape)
 
 
+def bin_within(x: Floats, y: Floats, weights: Floats | None, grid: Grid) -> Floats:
+    """Bin points that lie on the grid, and lose none of their weight over its edge.
+
+    What falls beyond the edge is folded back, as a mirror there would.
+
+    >>> bin_within(np.array([0.25]), np.array([1.0]), None, Grid.aligned((0, 0, 2, 2), 1)).tolist()
+    [[0.5, 0.0], [0.5, 0.0]]
+    """
+    counts = bin_points(x, y, weights, around(grid.bounds, grid))
+    for view in (counts, counts.T):
+        view[1] += view[0]
+        view[-2] += view[-1]
+    return counts[1:-1, 1:-1]
+
+
 def added_variance(x: Floats, y: Floats, weights: Floats | None, grid: Grid) -> Floats:
     """The covariance that binning adds to these points: cell²/6 per axis on average."""
     if len(x) > 4096:

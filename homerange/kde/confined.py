@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from pyproj import CRS
 from scipy import ndimage, sparse, special
 from scipy.spatial import KDTree
 
@@ -17,8 +18,8 @@ from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import NoEstimate
 from homerange.geometry.grid import Grid
 from homerange.geometry.polygons import clipped, coverage, edge_pieces
-from homerange.geometry.surface import Shore
-from homerange.kde.binning import around, bin_points
+from homerange.geometry.surface import Shore, Surface
+from homerange.kde.binning import bin_within
 from homerange.kde.kernels import GAUSSIAN, Kernel
 from homerange.kde.smoothing import smooth
 
@@ -36,7 +37,8 @@ class Confinement:
         self.inside.flat[cut] = shapely.contains_xy(self.shape, *self._centres(cut).T)
         if not self.inside.any():
             raise NoEstimate(
-                "boundary_too_narrow", "The boundary is narrower than a cell. Set --cell-size."
+                "boundary_too_narrow",
+                "The boundary is narrower than one cell. Give a smaller --cell-size.",
             )
         self._near = _widened(self._cut, 1)
         self._coast = np.flatnonzero(_widened(self._near, 1) & self.inside)
@@ -57,10 +59,20 @@ class Confinement:
         row, column = (np.rint(part).astype(int) for part in grid.index(x, y))
         near = self._near[row.clip(0, grid.rows - 1), column.clip(0, grid.columns - 1)]
         near |= ~self.inside[row.clip(0, grid.rows - 1), column.clip(0, grid.columns - 1)]
-        padded = around(grid.bounds, grid)
-        counts = bin_points(x[~near], y[~near], weights[~near], padded)[padded.shared(grid)].copy()
+        counts = bin_within(x[~near], y[~near], weights[~near], grid)
         nodes = self._seen_from(np.column_stack([x[near], y[near]]))
         return counts + np.bincount(nodes, weights[near], grid.size).reshape(grid.shape)
+
+    def gathered(self, counts: Floats) -> Floats:
+        """Counts by cell, with those of cells outside given to the nearest node."""
+        cells = np.flatnonzero((counts > 0) & ~self.inside)
+        nodes = self._coast[self._tree.query(self._centres(cells))[1]]
+        moved = np.bincount(nodes, counts.flat[cells], self.grid.size).reshape(self.grid.shape)
+        return np.asarray(counts * self.inside + moved)
+
+    def surface(self, values: Floats, crs: CRS | None) -> Surface:
+        """The values as a density whose whole mass is inside."""
+        return Surface(values / (values.sum() * self.grid.cell_area), self.grid, crs, self.shore)
 
     def smooth(self, counts: Floats, kernel: Kernel, bandwidth: Floats) -> Floats:
         """The density of the counts, which must be on nodes."""

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from homerange.core.errors import InputError
-from homerange.core.track import Place, Track
+from homerange.core.track import Track
 from homerange.geometry.grid import Bounds, Grid, extent
+from homerange.geometry.place import Place
 from homerange.geometry.surface import Surface
 from homerange.kde.gridding import COMFORTABLE_CELLS, Gridder, gridder_for
 from homerange.kde.kernels import GAUSSIAN, kernel_named

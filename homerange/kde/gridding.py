@@ -1,4 +1,4 @@
-"""The grid that a density is laid on, and the laying of points on it."""
+"""Choose the grid for a density, and spread points over it."""
 
 import math
 from dataclasses import dataclass
@@ -7,14 +7,14 @@ import numpy as np
 import shapely
 
 from homerange.core.arrays import Floats
-from homerange.core.track import Place
 from homerange.geometry.grid import Bounds, Grid, common, enclosing, extent, grown, resampled
+from homerange.geometry.place import Place
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.surface import Surface
 from homerange.kde.binning import added_variance, around, bin_points
 from homerange.kde.confined import Confinement
-from homerange.kde.kernels import GAUSSIAN, Kernel
-from homerange.kde.smoothing import narrowed, reflected, smooth
+from homerange.kde.kernels import Kernel
+from homerange.kde.smoothing import narrowed, smooth
 
 FEWEST_ACROSS = 160
 COMFORTABLE_CELLS = 4_000_000
@@ -45,12 +45,6 @@ class Gridder:
         """
         grid, share = self.grid, 1 / len(x) if weights is None else 1
         bandwidth = narrowed(bandwidth, added_variance(x, y, weights, grid), kernel)
-        mirrors = self.place.walled and kernel is GAUSSIAN and bandwidth[0, 1] == 0
-        if self.confinement is None and mirrors:
-            counts = bin_points(x, y, weights, around(grid.bounds, grid))
-            return reflected(counts * share, grid, bandwidth)
-        if self.confinement is None and self.place.walled:
-            self.confinement = Confinement(polygonal(shapely.box(*grid.bounds)), grid)
         if self.confinement is not None:
             counts = self.confinement.bin(x, y, np.ones(len(x)) if weights is None else weights)
             return self.confinement.smooth(counts * share, kernel, bandwidth)
@@ -91,8 +85,7 @@ class Gridder:
     def surface(self, values: Floats) -> Surface:
         if self.confinement is None:
             return Surface(values, self.grid, self.place.crs)
-        values = values / (values.sum() * self.grid.cell_area)
-        return Surface(values, self.grid, self.place.crs, self.confinement.shore)
+        return self.confinement.surface(values, self.place.crs)
 
     def delivered(self, surface: Surface) -> Surface:
         """A finished surface, on the grid that the user asked for."""
@@ -113,13 +106,10 @@ def gridder_for(
     cell_size: float | None = None,
     scales: tuple[float, float] = (1, 1),
 ) -> Gridder:
-    """A gridder that holds these points' isopleth at `level`.
+    """A grid that holds these points' isopleth at `level`.
 
     `scales` are the least and greatest multiples of `bandwidth` that will be spread on it.
     """
-    if place.walled and place.template is not None:
-        confinement = None if place.region is None else Confinement(place.region, place.template)
-        return Gridder(place.template, place, confinement)
     bounds, widths = extent(x, y), np.sqrt(np.diag(bandwidth) * scales[1])
     needed = grown(bounds, *kernel.margin(level) * widths)
     finest = kernel.cell * math.sqrt(np.linalg.eigvalsh(bandwidth)[0] * scales[0])

@@ -11,7 +11,8 @@ from scipy import ndimage
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError, NoEstimate
 from homerange.core.optimise import lowest
-from homerange.core.track import Place, Track
+from homerange.core.track import Track
+from homerange.geometry.place import Place
 from homerange.kde.gridding import gridder_for
 from homerange.kde.kernels import Kernel, bandwidth_matrix
 from homerange.kde.pairs import Pairs

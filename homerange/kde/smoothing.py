@@ -37,10 +37,7 @@ def smooth(counts: Floats, source: Grid, target: Grid, kernel: Kernel, bandwidth
 
 
 def reflected(counts: Floats, grid: Grid, bandwidth: Floats) -> Floats:
-    """An axis-aligned Gaussian smooth with no flux through the grid's edge.
-
-    `counts` has one more cell on each side, which is folded back in.
-    """
+    """An axis-aligned Gaussian smooth with no flux through the grid's edge."""
     rows = _reflecting(grid.rows, math.sqrt(bandwidth[1, 1]) / grid.dy)
     columns = _reflecting(grid.columns, math.sqrt(bandwidth[0, 0]) / grid.dx)
     return rows @ counts @ (columns.T / grid.cell_area)
@@ -50,9 +47,9 @@ def _reflecting(size: int, width: float) -> Floats:
     """The matrix that smooths along one axis between two mirrors."""
     taps = _gaussian_taps(min(width, 3 * size))
     period = np.bincount((np.arange(len(taps)) - len(taps) // 2) % (2 * size), taps, 2 * size)
-    windows = np.lib.stride_tricks.sliding_window_view(np.tile(period, 3), size + 2)
-    direct = windows[2 * size - 1 : size - 1 : -1]
-    mirrored = windows[:size]
+    windows = np.lib.stride_tricks.sliding_window_view(np.tile(period, 3), size)
+    direct = windows[2 * size : size : -1]
+    mirrored = windows[1 : size + 1]
     return np.asarray(direct + mirrored)
 
 

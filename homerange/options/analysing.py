@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from homerange.options.estimating import parse_levels
+from homerange.options.estimating import names, parse_levels
 from homerange.options.fields import Options, option
 
 
@@ -19,7 +19,10 @@ class Comparing(Options):
     """Which isopleth is compared between animals."""
 
     level: float | None = option(
-        None, "The isopleth to compare. Default: the highest of --levels.", "PERCENT", parse_level
+        None,
+        "The isopleth to compare between animals. Default: the highest of --levels.",
+        "PERCENT",
+        parse_level,
     )
 
 
@@ -27,11 +30,11 @@ class Comparing(Options):
 class Pooling(Options):
     """How animals make up a population."""
 
-    between: str | None = option(
-        None, "Compare the mean areas of the groups in this column, such as sex.", "COLUMN", str
+    between: Any = option(
+        None, "Compare the mean areas of the groups in this column, such as sex.", "COLUMN"
     )
-    animal_weights: str | None = option(
-        None, "What each animal counts for in the mean surface. Default: equal.", "COLUMN", str
+    animal_weights: Any = option(
+        None, "A column of weights for the animals in the mean density. Default: equal.", "COLUMN"
     )
 
 
@@ -39,7 +42,26 @@ class Pooling(Options):
 class Zoning(Options):
     """The places whose use is measured."""
 
-    zones: Any = option(None, "Polygons, or a raster of classes.", "FILE")
+    zones: Any = option(None, "The zones: a file of polygons, or a raster of classes.", "FILE")
     zone_column: str | None = option(
-        None, "The column that names the polygons. Default: the first of text.", "COLUMN", str
+        None, "The column that names the polygons. Default: the first text column.", "COLUMN", str
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subtracting(Options):
+    """Which heat map is taken from which."""
+
+    difference: tuple[str, ...] = option(
+        (), "Also map the first of two ids minus the second, as in 'Home 7,Home 9'.", "A,B", names
+    )
+
+
+ANALYSES: dict[str, tuple[type[Options], ...]] = {
+    "overlap": (Comparing,),
+    "population": (Comparing, Pooling),
+    "use": (Zoning,),
+    "enough": (),
+    "compare": (),
+}
+"""The options that each analysis of animals takes."""

@@ -4,15 +4,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, get_args
 
 from homerange.core.errors import InputError
+from homerange.options.choices import KernelName, LimitsName, MethodName, ModelRule, Rule
 from homerange.options.fields import (
     Options,
     column,
     count,
     duration,
-    flag,
     items,
     number,
     one_of,
@@ -20,19 +20,8 @@ from homerange.options.fields import (
     positive,
 )
 
-METHODS = ("kde", "mcp", "locoh", "bridge")
-KERNELS = ("gaussian", "epanechnikov", "biweight", "cauchy", "picard")
-RULES = ("auto", "href", "adhoc", "lscv", "bcv", "plugin")
-HULLS = ("mcp", "locoh")
-
-USED_BY = {
-    **dict.fromkeys(
-        ("kernel", "bandwidth", "multiplier", "rescale", "adaptive", "weights", "limits"), ("kde",)
-    ),
-    "cell_size": ("kde", "bridge"),
-    **dict.fromkeys(("neighbours", "radius", "summed_distance"), ("locoh",)),
-    **dict.fromkeys(("max_gap", "dynamic", "variance_window"), ("bridge",)),
-}
+METHODS, KERNELS = get_args(MethodName), get_args(KernelName)
+RULES = (*get_args(ModelRule), *get_args(Rule))
 
 
 def parse_levels(value: Any) -> tuple[float, ...]:
@@ -93,82 +82,88 @@ def names(value: Any) -> tuple[str, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class Estimating(Options):
-    """How one group's range is estimated."""
+    """How one group's range is estimated. Each estimator says which of these it takes."""
 
-    method: str = option("kde", "The estimator.", "|".join(METHODS), one_of(*METHODS))
-    levels: tuple[float, ...] = option((50, 95), "Isopleths, in percent.", "LIST", parse_levels)
-    kernel: str = option("gaussian", f"One of {', '.join(KERNELS)}.", "NAME", one_of(*KERNELS))
+    method: str = option(
+        "kde",
+        "Kernel density, minimum convex polygon, local convex hulls or Brownian bridge.",
+        "|".join(METHODS),
+        one_of(*METHODS),
+    )
+    levels: tuple[float, ...] = option(
+        (50, 95), "The isopleths to draw, in percent, with commas between.", "LIST", parse_levels
+    )
+    kernel: str = option(
+        "gaussian", f"The kernel's shape: {', '.join(KERNELS)}.", "NAME", one_of(*KERNELS)
+    )
     bandwidth: Any = option(
         "auto",
-        f"One of {', '.join(RULES)}; metres; X,Y; or a matrix XX,XY,XY,YY in m².",
+        "How widely each fix is smoothed. auto allows for autocorrelation and gives confidence "
+        f"limits. The classic rules are {', '.join(get_args(Rule))}. Or give metres, metres east "
+        "and north as X,Y, or a matrix XX,XY,XY,YY in m².",
         "RULE",
         _bandwidth,
     )
     multiplier: float = option(1, "Multiply a classic bandwidth by this.", "FACTOR", positive)
-    rescale: bool = option(False, "Choose a classic bandwidth with x and y at unit variance.")
+    rescale: bool = option(
+        False, "Scale x and y to unit variance before a classic rule chooses the bandwidth."
+    )
     adaptive: bool = option(False, "Widen a classic bandwidth where fixes are sparse.")
     weights: str = option(
         "auto",
-        "auto (optimal in time with the auto bandwidth), equal, or a column.",
+        "What each fix counts for: equal, or a column of weights. auto evens out an uneven "
+        "schedule under the default bandwidth, and is equal under the others.",
         "NAME",
         column,
     )
     limits: str = option(
         "profile",
-        "Confidence limits: calibrated, or χ² as in ctmm.",
-        "profile|chi2",
-        one_of("profile", "chi2"),
+        "Take the confidence limits from the profile likelihood, or from χ² as ctmm does.",
+        "|".join(get_args(LimitsName)),
+        one_of(*get_args(LimitsName)),
     )
-    cell_size: float | None = option(None, "The rasters' cell size.", "METRES", positive)
+    cell_size: float | None = option(
+        None,
+        "The width of the rasters' cells. Default: chosen to suit the bandwidth.",
+        "METRES",
+        positive,
+    )
     neighbours: int | None = option(
-        None, "LoCoH's k. Default: the root of the number of fixes, from 5 to 100.", "K", count
+        None,
+        "Fixed-number LoCoH: each hull holds this many fixes. Default: the square root of the "
+        "number of fixes, kept between 5 and 100.",
+        "K",
+        count,
     )
-    radius: float | None = option(None, "LoCoH's r.", "METRES", positive)
-    summed_distance: float | None = option(None, "LoCoH's a.", "METRES", positive)
+    radius: float | None = option(
+        None,
+        "Fixed-radius LoCoH: each hull takes the fixes within this distance.",
+        "METRES",
+        positive,
+    )
+    summed_distance: float | None = option(
+        None,
+        "Adaptive LoCoH: each hull takes the nearest fixes whose distances add up to at most "
+        "this many metres.",
+        "METRES",
+        positive,
+    )
     max_gap: timedelta | str = option(
         "auto",
-        "The longest step to bridge, such as 6h, or `none`. auto: 3 times the 95th percentile.",
+        "The longest time between fixes that a bridge spans, such as 6h, or none for no limit. "
+        "auto is 3 times the 95th percentile of those times.",
         "DURATION",
         _max_gap,
     )
     dynamic: bool = option(False, "Let the bridge's motion variance change along the track.")
-    variance_window: int = option(31, "The fixes in a dynamic bridge's window.", "FIXES", count)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        changed = {item.name for item in fields(self) if getattr(self, item.name) != item.default}
-        for name in sorted(changed):
-            if self.method not in USED_BY.get(name, METHODS):
-                raise InputError(f"{flag(name)} goes with --method {' or '.join(USED_BY[name])}.")
-        automatic = self.automatic
-        conflicts = {
-            "The auto bandwidth needs a kernel with a variance, and Cauchy's has none. "
-            "Add --bandwidth href.": automatic and self.kernel == "cauchy",
-            "--multiplier, --rescale and --adaptive go with a classic bandwidth. "
-            "Add --bandwidth href.": automatic and changed & {"multiplier", "rescale", "adaptive"},
-            "--rescale goes with a bandwidth rule, not with metres.": (
-                self.rescale and not isinstance(self.bandwidth, str)
-            ),
-            "Only the auto bandwidth gives limits.": "limits" in changed and not automatic,
-            "A density has no 100% isopleth. Use 99.9, or --method mcp.": (
-                self.method not in HULLS and self.levels[-1] > 99.99
-            ),
-            "Give one of --neighbours, --radius and --summed-distance.": (
-                len(changed & {"neighbours", "radius", "summed_distance"}) > 1
-            ),
-            "A hull needs --neighbours 3 or more.": (self.neighbours or 3) < 3,
-            "--variance-window goes with --dynamic, and must be 5 or more.": (
-                "variance_window" in changed and (not self.dynamic or self.variance_window < 5)
-            ),
-        }
-        for message, found in conflicts.items():
-            if found:
-                raise InputError(message)
+    variance_window: int = option(
+        31, "How many fixes a dynamic bridge fits each motion variance to.", "FIXES", count
+    )
 
     @property
-    def automatic(self) -> bool:
-        """Whether a movement model is fitted."""
-        return bool(self.method == "kde" and self.bandwidth == "auto")
+    def changed(self) -> set[str]:
+        """The names of the options that differ from their defaults."""
+        return {item.name for item in fields(self) if getattr(self, item.name) != item.default}
 
     @property
     def weight_column(self) -> str | None:
@@ -177,18 +172,23 @@ class Estimating(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class Placing(Options):
-    """The ground: where animals can be, and the cells to use."""
+    """Where animals can be, and the cells to use."""
 
-    boundary: Any = option(None, "Polygons to stay inside.", "FILE")
-    barrier: Any = option(None, "Polygons to stay outside.", "FILE")
+    boundary: Any = option(
+        None, "Polygons that the animals stay inside, such as an island or a fence.", "FILE"
+    )
+    barrier: Any = option(None, "Polygons that the animals stay out of, such as lakes.", "FILE")
     tolerance: float | None = option(
         None,
-        "Fixes this near the boundary are moved in, and the rest left out. "
-        "Default: 30 m, 3 location errors or a tenth of the track's radius, whichever is most.",
+        "A fix on the wrong side of a boundary or barrier is moved to its edge if it is this "
+        "close, and is otherwise left out. Default: 30 m, 3 location errors or a tenth of the "
+        "track's radius, whichever is most.",
         "METRES",
         positive,
     )
-    template: Any = option(None, "A raster whose coordinate system and cells to use.", "FILE")
+    template: Any = option(
+        None, "A raster whose coordinate system and cells the results should share.", "FILE"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -197,18 +197,26 @@ class Grouping(Options):
 
     by: tuple[str, ...] = option(
         (),
-        "Split each animal by columns, or by year, month, calendar_month, week, season, daynight.",
+        "Give each animal a range for each value of these columns, or for each year, month, "
+        "calendar_month, week, season or daynight.",
         "LIST",
         names,
     )
     seasons: tuple[tuple[str, str], ...] = option(
-        (), "Seasons, as wet=11-01,dry=05-01 or rut=09-15..10-31.", "LIST", _seasons
+        (),
+        "Split by seasons, given by their first days (wet=11-01,dry=05-01) or as spans "
+        "(rut=09-15..10-31). The month comes before the day.",
+        "LIST",
+        _seasons,
     )
     window: timedelta | None = option(
-        None, "Estimate in a moving window, such as 30d.", "DURATION", duration
+        None,
+        "Give each animal a range for each window of this length, such as 30d.",
+        "DURATION",
+        duration,
     )
     step: timedelta | None = option(
-        None, "How far the window moves. Default: its length.", "DURATION", duration
+        None, "The time from one window to the next. Default: their length.", "DURATION", duration
     )
 
     carry: tuple[str, ...] = option((), "", parse=names)
@@ -217,7 +225,7 @@ class Grouping(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.step and not self.window:
-            raise InputError("--step goes with --window.")
+            raise InputError("--step is the time between windows. Add one, such as `--window 30d`.")
         if self.seasons and "season" not in map(str.lower, self.by):
             object.__setattr__(self, "by", (*self.by, "season"))
 
@@ -233,10 +241,12 @@ class Running(Options):
 
     jobs: int | None = option(
         None,
-        "Local processes, or a cluster's size. Default: every core, if the job is big.",
+        "How many processes to use, or how many of a cluster's workers to keep busy. "
+        "Default: every core, once the job is big enough to gain from them.",
         "N",
         count,
     )
-    scheduler: str | None = option(None, "The address of a running Dask scheduler.", "ADDRESS", str)
+    scheduler: str | None = option(
+        None, "Run on a Dask cluster, whose scheduler is at this address.", "ADDRESS", str
+    )
     executor: Any = option(None, "")
-    progress: bool = option(True, "")

@@ -1,6 +1,5 @@
 """How an option is declared, and parsers that take either typed text or a Python value."""
 
-import difflib
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -23,6 +22,7 @@ SECONDS = {
 
 def option(default: Any, help: str, metavar: str = "", parse: Parser | None = None) -> Any:
     """Declare a field. `parse` sees every value but None, and must accept its own result."""
+    parse = truth if isinstance(default, bool) else parse
     return field(default=default, metadata={"help": help, "metavar": metavar, "parse": parse})
 
 
@@ -36,7 +36,8 @@ def parsed(name: str, value: Any, parse: Parser) -> Any:
     try:
         return parse(value)
     except (ValueError, TypeError) as error:
-        raise InputError(f"{name} is {repr(value)[:60].splitlines()[0]}: {error}.") from None
+        shown = repr(value)[:60].splitlines()[0]
+        raise InputError(f"{name} can't be {shown}: {error}.") from None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,16 +58,6 @@ class Options:
         return cls(**{item.name: given[item.name] for item in fields(cls) if item.name in given})
 
 
-def refuse_unknown(given: Iterable[str], *sets: type[Options]) -> None:
-    """Refuse a keyword that none of the sets has."""
-    known = [item.name for options in sets for item in fields(options)]
-    for name in given:
-        if name not in known:
-            close = difflib.get_close_matches(name, known, n=1)
-            hint = f"Did you mean {close[0]!r}?" if close else f"Use {', '.join(known)}."
-            raise InputError(f"There is no option {name!r}. {hint}")
-
-
 def one_of(*choices: str) -> Parser:
     """A parser for one of a few words, in any letter case."""
 
@@ -77,6 +68,13 @@ def one_of(*choices: str) -> Parser:
         return word
 
     return parse
+
+
+def truth(value: Any) -> bool:
+    """True or False, and nothing else: to Python, the word "no" would be true."""
+    if isinstance(value, str) or value not in (True, False):
+        raise ValueError("give True or False")
+    return bool(value)
 
 
 def number(value: Any) -> float:

@@ -1,23 +1,36 @@
 """Options for the results folder."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
+from homerange.options.choices import FormatName
 from homerange.options.fields import Options, one_of, option
 
-FORMATS = ("shp", "gpkg", "geojson", "kml", "parquet")
+FORMATS = get_args(FormatName)
+MOST_PICTURED = 240
+"""Groups after these are in the tables, polygons and rasters, but not the maps or report."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Saving(Options):
     """What is written."""
 
-    format: str = option("shp", f"For polygons: {', '.join(FORMATS)}.", "NAME", one_of(*FORMATS))
-    to_crs: Any = option(None, "The polygons' coordinate system. Default: the input's.", "CRS")
+    format: str = option(
+        "shp", f"The polygons' file format: {', '.join(FORMATS)}.", "NAME", one_of(*FORMATS)
+    )
+    to_crs: Any = option(
+        None, "The polygons' coordinate system, such as EPSG:32633. Default: the input's.", "CRS"
+    )
     limit_polygons: bool = option(False, "Also write the 95% confidence limits as polygons.")
-    overwrite: bool = option(False, "Replace an earlier run's files, and nothing else.")
+    overwrite: bool = option(
+        False, "Replace an earlier run's files in the folder. Your own files there are kept."
+    )
     pictures: bool = option(True, "Draw the PNG files and the report.")
-    show_fixes: bool = option(True, "Draw the fixes themselves in pictures and the report.")
+    show_fixes: bool = option(
+        True,
+        "Draw the fixes in pictures and the report, and keep the positions from which hulls "
+        "are drawn at new levels. Turn this off for sensitive species.",
+    )
     basemap: bool = option(
         False,
         "Put OpenStreetMap under the report's map. Opening the report then tells its servers "

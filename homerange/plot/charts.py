@@ -2,6 +2,7 @@
 
 import math
 from itertools import cycle, product
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,20 +12,46 @@ from matplotlib.colors import PowerNorm
 from matplotlib.ticker import MaxNLocator
 
 from homerange.core.errors import InputError
-from homerange.core.units import area_unit, span_unit
+from homerange.core.units import area_unit
 from homerange.geometry.grid import extent
 from homerange.geometry.surface import Surface
 from homerange.plot.layers import COLOURS, GAMMA, HEAT, INK, frame, new_axes
 from homerange.plot.text import plain
-from homerange.results import HomeRange
+from homerange.plot.variogram import VariogramChart
+from homerange.results.home_range import HomeRange
 
 __all__ = ["area_curve", "areas", "comparison", "overlap", "use", "variogram"]
 
 MOST_NAMED = 40
 
 
-def overlap(table: pd.DataFrame, ax: Axes | None = None, *, index: str = "hr") -> Axes:
-    """One index of `hr.overlap` as a matrix."""
+def overlap(
+    table: pd.DataFrame,
+    ax: Axes | None = None,
+    *,
+    index: Literal["hr", "phr", "vi", "ba", "udoi", "hd"] = "hr",
+) -> Axes:
+    """Draw one index of overlap as a matrix.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        From `overlap`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+    index : {"hr", "phr", "vi", "ba", "udoi", "hd"}, default "hr"
+        Which index.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(60, animals=2, seed=1), bandwidth="href")
+    >>> ax = hr.charts.overlap(hr.overlap(ranges))
+    """
     ax, ids = new_axes(ax), list(dict.fromkeys(table["id_a"]))
     values = table.pivot(index="id_a", columns="id_b", values=index).reindex(index=ids, columns=ids)
     matrix = values.to_numpy(float) if ids else np.full((1, 1), np.nan)
@@ -45,13 +72,31 @@ def overlap(table: pd.DataFrame, ax: Axes | None = None, *, index: str = "hr") -
 
 
 def areas(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A summary's areas with their limits, in order: animals, seasons or moving windows."""
+    """Draw areas with their limits, in order: animals, seasons or moving windows.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        From `HomeRanges.summary`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(60, animals=2, seed=1), bandwidth="href")
+    >>> ax = hr.charts.areas(ranges.summary())
+    """
     ax, table = new_axes(ax), _highest_level(table)
     size, unit = area_unit(table["area_m2"])
     series = "animal" in table
     labels = sorted(set(table["group"])) if series else list(table["id"])
     places = {label: place for place, label in enumerate(labels)}
-    tracks = table.groupby("animal", sort=False) if series else [("", table)]
+    tracks = list(table.groupby("animal", sort=False)) if series else [("", table)]
     for (name, rows), (mark, colour) in zip(tracks, cycle(product("osD", COLOURS))):
         rows = rows.sort_values("group") if series else rows
         x, area = rows["group" if series else "id"].map(places), rows["area_m2"] / size
@@ -87,7 +132,25 @@ def areas(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def area_curve(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """The table of `hr.area_curve`."""
+    """Draw each range's area against the number of fixes.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        From `area_curve`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(60, animals=2, seed=1), bandwidth="href")
+    >>> ax = hr.charts.area_curve(hr.area_curve(ranges))
+    """
     ax, table = new_axes(ax), _highest_level(table)
     size, unit = area_unit(table["area_m2"])
     for (id, rows), colour in zip(table.groupby("id", sort=False), cycle(COLOURS)):
@@ -97,7 +160,25 @@ def area_curve(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def comparison(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """The table of `hr.compare`. A good method is near the dashed line with a small area."""
+    """Draw how well methods predict. A good one is near the dashed line with a small area.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        From `compare`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(60, animals=2, seed=1), bandwidth="href")
+    >>> ax = hr.charts.comparison(hr.compare(ranges, methods=["href", "mcp"]))
+    """
     ax, table = new_axes(ax), _highest_level(table)
     size, unit = area_unit(table["area_m2"])
     styles = zip(cycle(COLOURS), cycle("osD^v"))
@@ -111,7 +192,25 @@ def comparison(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def use(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """The table of `hr.use`: the mass in the most used zones, or for hulls the share of area."""
+    """Draw the probability in the most used zones, or for hulls the share of area.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        From `use`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(60, animals=2, seed=1), bandwidth="href")
+    >>> ax = hr.charts.use(hr.use(ranges, ranges.isopleths([50])))
+    """
     ax, table = new_axes(ax), _highest_level(table)
     measure = "mass" if table["mass"].notna().any() else "area_share"
     shares = table.pivot(index="id", columns="zone", values=measure).fillna(0)[:MOST_NAMED] * 100
@@ -125,20 +224,36 @@ def use(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def variogram(home_range: HomeRange, ax: Axes | None = None) -> Axes:
-    """One animal's variogram, with its fitted model. It levels off once the range is shown."""
-    empirical = home_range.variogram
-    if empirical is None:
-        raise InputError(f"A variogram needs times, and {home_range.id!r} has none.")
+    """Draw one animal's variogram and model. It levels off once the range has been shown.
+
+    Parameters
+    ----------
+    home_range : HomeRange
+        One of the results of `estimate`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(60, animals=2, seed=1), bandwidth="href")
+    >>> ax = hr.charts.variogram(ranges["simulated_1"])
+    """
+    chart = VariogramChart.of(home_range)
+    if chart is None:
+        raise InputError(
+            f"A variogram needs times, and {home_range.id!r} has none. Name their column with "
+            "--time when you estimate."
+        )
     ax = new_axes(ax, (5.6, 3.4))
-    seconds, time = span_unit(empirical.lag[-1])
-    size, unit = area_unit([float(empirical.semivariance.max())])
-    lags = empirical.lag / seconds
-    ax.plot(lags, empirical.semivariance / size, color=INK, linewidth=1, label="Fixes")
-    if model := home_range.model:
-        fitted = model.semivariance(empirical.lag) / size
-        ax.plot(lags, fitted, color=COLOURS[1], label=model.name)
+    for curve in chart.curves:
+        ax.plot(chart.lags, curve.values, color=curve.colour, linewidth=1.2, label=curve.name)
     ax.set(title=plain(home_range.id), xlim=(0, None), ylim=(0, None))
-    return _finished(ax, f"Time between fixes, {time}", f"Semivariance, {unit}")
+    return _finished(ax, chart.x_label, chart.y_label)
 
 
 def population_map(surface: Surface, label: str, ax: Axes | None, *, whole: bool = False) -> Axes:

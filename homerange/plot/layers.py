@@ -1,6 +1,7 @@
 """The things that maps are made of: densities, polygons, fixes and a scale bar."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ INK = "#1b2a34"
 # Okabe and Ito's, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b6b6b", "#7b3294")
 GAMMA = 0.6
+MOST_CELLS, MOST_FIXES = 640, 5000
+"""Along a side of one map, and in it. More would not show."""
 HEAT = LinearSegmentedColormap.from_list(
     "range", ["#ffffff", "#fff3c4", "#fdd17a", "#f9a04f", "#e8692f", "#bd3a22"]
 )
@@ -30,7 +33,9 @@ def new_axes(ax: Axes | None, size: tuple[float, float] = (6.4, 4.8)) -> Axes:
     if isinstance(ax, Axes):
         return ax
     if ax is not None:
-        raise InputError("Give one matplotlib Axes to draw on, and any ids as `ids`.")
+        raise InputError(
+            "The first argument is the matplotlib Axes to draw on. Give ids as ids=[...]."
+        )
     import matplotlib.pyplot as plt
 
     return plt.subplots(figsize=size, layout="constrained")[1]
@@ -39,9 +44,11 @@ def new_axes(ax: Axes | None, size: tuple[float, float] = (6.4, 4.8)) -> Axes:
 def draw_density(ax: Axes, surface: Surface, colours: Colormap) -> AxesImage:
     """Shaded by the share of the surface's own peak."""
     surface = surface.finest
+    surface = replace(surface, values=surface.extended(), shore=None)
+    surface = surface.coarsened(math.ceil(max(surface.grid.shape) / MOST_CELLS))
     west, south, east, north = surface.grid.bounds
     return ax.imshow(
-        surface.extended() / surface.values.max(),
+        surface.values / surface.values.max(),
         extent=(west, east, south, north),
         origin="upper",
         cmap=colours,
@@ -58,6 +65,11 @@ def draw_polygons(ax: Axes, shape: Any, **style: Any) -> PathCollection:
     collection = PathCollection(outline, **{"facecolor": "none", "zorder": 3, **style})
     ax.add_collection(collection, autolim=False)
     return collection
+
+
+def sample_of(points: Floats, most: int = MOST_FIXES) -> Floats:
+    """The x and the y of at most that many of the points, evenly picked."""
+    return points[:: max(1, -(-len(points) // most))].T
 
 
 def draw_fixes(ax: Axes, x: Floats, y: Floats, colour: str = INK) -> None:

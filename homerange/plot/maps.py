@@ -1,8 +1,9 @@
 """Range maps: a panel for each animal, or all of them on one axes."""
 
 import math
-from collections.abc import Sequence
-from itertools import cycle
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,14 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from pyproj import CRS
 
+from homerange.core.progress import counted
 from homerange.core.units import area_unit, figure
+from homerange.estimators import estimator_named
 from homerange.geometry.grid import Bounds, enclosing, extent, grown
 from homerange.geometry.projection import DEGREES, on_map, transform
 from homerange.geometry.reprojection import reprojected
+from homerange.options.saving import MOST_PICTURED
+from homerange.plot.charts import areas
 from homerange.plot.layers import (
     COLOURS,
     GAMMA,
@@ -28,9 +33,12 @@ from homerange.plot.layers import (
     draw_fixes,
     draw_polygons,
     frame,
+    sample_of,
 )
-from homerange.plot.text import plain, save_figure
-from homerange.results import HomeRange
+from homerange.plot.text import figure_of, plain, save_figure, save_picture
+from homerange.results.home_range import HomeRange, positions_at_hand
+from homerange.results.record import Run
+from homerange.results.summary import summary, summary_rows
 
 PANELS_PER_PAGE = 20
 PANEL, HEADING, GAP, FOOTER = 3.0, 0.52, 0.14, 0.62
@@ -39,15 +47,24 @@ WARNING = "#b3261e"
 LAND = "#dcdcd6"
 
 
-def write_maps(
-    ranges: Sequence[HomeRange], levels: Sequence[float], folder: Path, *, show_fixes: bool
+def write_pictures(
+    folder: Path,
+    run: Run,
+    ranges: Sequence[HomeRange],
+    pictured: Iterator[HomeRange],
+    stems: Mapping[str, str],
+    *,
+    show_fixes: bool,
 ) -> None:
-    """map.png, and map-2.png and so on for a large study."""
-    for page, start in enumerate(range(0, len(ranges), PANELS_PER_PAGE), 1):
-        some = ranges[start : start + PANELS_PER_PAGE]
+    """map.png, and map-2.png and so on for a large study; and areas.png for split animals."""
+    if ranges and "group" in ranges[0].extras:
+        save_picture(figure_of(partial(areas, summary(ranges, run.levels))), folder, "areas")
+    pages = iter(lambda: list(islice(pictured, PANELS_PER_PAGE)), [])
+    count = math.ceil(min(len(ranges), MOST_PICTURED) / PANELS_PER_PAGE)
+    for page, some in enumerate(counted(pages, "drawing", count), 1):
         name = "map.png" if page == 1 else f"map-{page}.png"
         dpi = 300 if len(some) == 1 else 200 if len(some) <= 9 else 130
-        save_figure(sheet(some, levels, show_fixes=show_fixes), folder / name, dpi)
+        save_figure(sheet(some, run.levels, show_fixes=show_fixes), folder / name, dpi)
 
 
 def sheet(ranges: Sequence[HomeRange], levels: Sequence[float], *, show_fixes: bool) -> Figure:
@@ -87,12 +104,13 @@ def draw_panel(
     ax: Axes, home_range: HomeRange, levels: Sequence[float], *, show_fixes: bool
 ) -> None:
     """One animal in its working CRS, with its areas above it."""
-    shapes, track = home_range.shapes(levels), home_range.track
+    shapes = home_range.shapes(levels)
     _heading(ax, home_range, levels)
     boxes = [shape.bounds for shape in shapes.values() if not shape.is_empty]
-    if show_fixes and len(track) and np.isfinite(track.x).all():
-        draw_fixes(ax, track.x, track.y)
-        boxes.append(extent(track.x, track.y))
+    x, y = sample_of(positions_at_hand(home_range)) if show_fixes else np.zeros((2, 0))
+    if len(x) and np.isfinite(x).all():
+        draw_fixes(ax, x, y)
+        boxes.append(extent(x, y))
     if not boxes:
         ax.set(xticks=[], yticks=[])
         return
@@ -125,8 +143,8 @@ def draw_together(
             draw_polygons(ax, moved, edgecolor=colour, **_line(level, levels))
             boxes += [] if moved.is_empty else [moved.bounds]
         if show_fixes:
-            track = home_range.track.thinned(max(20_000 // len(ranges), 50))
-            draw_fixes(ax, *transform(track.x, track.y, home_range.crs, crs), colour)
+            x, y = sample_of(positions_at_hand(home_range), max(20_000 // len(ranges), 50))
+            draw_fixes(ax, *transform(x, y, home_range.crs, crs), colour)
         status = "" if home_range.status == "ok" else f" ({home_range.status})"
         keys.append(Line2D([], [], color=colour, label=plain(home_range.id, 24) + status))
     if boxes and crs.axis_info[0].unit_conversion_factor == 1:
@@ -152,9 +170,9 @@ def _heading(ax: Axes, home_range: HomeRange, levels: Sequence[float]) -> None:
     ax.set_title(plain(home_range.id, 24), loc="left", y=1, pad=15, fontsize=10, weight="bold")
     text = home_range.status.replace("_", " ")
     if home_range.has_area:
-        *_, row = home_range.rows(levels)
+        *_, row = summary_rows(home_range, levels)
         size, unit = area_unit([row["area_m2"]])
-        kind = "occurrence" if home_range.method == "bridge" else "area"
+        kind = estimator_named(home_range.method).quantity
         text = f"{row['level']:g}% {kind} {figure(row['area_m2'] / size)} {unit}"
         if home_range.limits is not None:
             text += f" ({figure(row['low_m2'] / size)} to {figure(row['high_m2'] / size)})"

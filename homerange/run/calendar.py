@@ -51,7 +51,10 @@ def _season_table(seasons: Seasons) -> dict[str, tuple[str, str]]:
         for offset in range((last - first) % len(year) + 1):
             day = year[(first + offset) % len(year)]
             if day in table:
-                raise InputError(f"The seasons {table[day][0]} and {name} both hold {day}.")
+                raise InputError(
+                    f"The seasons {table[day][0]} and {name} both include {day}. "
+                    "Change --seasons so that no two overlap."
+                )
             table[day] = name, span[:5]
     return table
 

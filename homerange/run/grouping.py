@@ -96,7 +96,7 @@ def text_labels(column: pd.Series) -> pd.Categorical:
 
 def _labelled(codes: Ints, labels: list[str | None]) -> pd.Categorical:
     merged, names = pd.factorize(np.array(labels, dtype=object))
-    return pd.Categorical.from_codes(np.append(merged, -1)[codes], list(names))
+    return pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(list(names)))
 
 
 def _part(group: Group, name: str, label: str, rows: Ints) -> Group:
@@ -108,12 +108,15 @@ def _key(fixes: Fixes, name: str, options: Grouping, zone: tzinfo | None) -> pd.
     word = name.lower()
     if name in columns_needed(options):
         return text_labels(fixes.columns[name])
-    time = _times(fixes, f"--by {name}")
+    time = _times(fixes, f"`--by {name}`")
     if word not in DAYNIGHT:
         codes, days = local_days(time, zone)
         return _labelled(codes, day_labels(days, word, options.seasons))
     if not on_map(fixes.crs):
-        raise InputError("Day and night need a place on the Earth. Give the real --crs.")
+        raise InputError(
+            "Sunrise and sunset depend on the place, and local coordinates don't give one. "
+            "Give the real coordinate system with --crs."
+        )
     with np.errstate(invalid="ignore"):
         elevation = sun_elevation(time, *transform(fixes.x, fixes.y, fixes.crs, DEGREES))
     return _labelled(np.where(np.isnan(elevation), -1, elevation < SUNRISE), ["day", "night"])
@@ -121,7 +124,9 @@ def _key(fixes: Fixes, name: str, options: Grouping, zone: tzinfo | None) -> pd.
 
 def _times(fixes: Fixes, purpose: str) -> Times:
     if fixes.time is None:
-        raise InputError(f"{purpose} needs times, and none were found. Name their column: --time.")
+        raise InputError(
+            f"{purpose} needs times, and none were found. Name their column with --time."
+        )
     return fixes.time
 
 

@@ -2,9 +2,9 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future, wait
+from contextlib import closing, contextmanager
 from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from threadpoolctl import ThreadpoolController
 
 from homerange.core.errors import InputError
 from homerange.core.extras import optional
+from homerange.core.progress import Stage, counted, still_working
 from homerange.options.estimating import Running
 
 Item = TypeVar("Item")
@@ -21,6 +22,7 @@ Result = TypeVar("Result")
 WORTH_STARTING_WORKERS = 2.5
 """Seconds of work still to do."""
 SECONDS_PER_TASK = 0.15
+SECONDS_BETWEEN_REPORTS = 0.2
 REMOTE_WORKERS = 16
 """Assumed, unless `jobs` says otherwise."""
 TASKS_PER_WORKER = 4
@@ -29,10 +31,20 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 
 
 def run_all(
-    function: Callable[[Item], Result], items: Iterable[Item], count: int, options: Running
-) -> Iterator[Result]:
-    """`map`, holding only a few results at a time."""
-    items = iter(items)
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    count: int,
+    options: Running,
+    stage: Stage,
+) -> Generator[Result, None, None]:
+    """`map`, holding only a few results at a time. Closing it stops any workers that it started."""
+    with closing(_mapped(function, iter(items), count, options)) as results:
+        yield from counted(results, stage, count)
+
+
+def _mapped(
+    function: Callable[[Item], Result], items: Iterator[Item], count: int, options: Running
+) -> Generator[Result, None, None]:
     with _blas().limit(limits=1), connected(options) as executor:
         workers = options.jobs or REMOTE_WORKERS
         size = min(max(count // (100 * workers), 1), 50)
@@ -60,7 +72,7 @@ def connected(options: Running) -> Iterator[Executor | None]:
     """The user's executor, or one for their Dask scheduler, or None."""
     if options.scheduler is None:
         if not (options.executor is None or hasattr(options.executor, "submit")):
-            raise InputError("`executor` must be a concurrent.futures.Executor.")
+            raise InputError("executor must be a concurrent.futures.Executor or a Dask client.")
         dask_client = hasattr(options.executor, "get_executor")
         yield options.executor.get_executor(pure=False) if dask_client else options.executor
         return
@@ -68,7 +80,9 @@ def connected(options: Running) -> Iterator[Executor | None]:
     try:
         client = connect(options.scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {options.scheduler}: {error}") from None
+        raise InputError(
+            f"No Dask scheduler answers at {options.scheduler} ({error}). Check --scheduler."
+        ) from None
     with client:
         yield client.get_executor(pure=False)
 
@@ -86,12 +100,11 @@ def _on_cores(
     import loky
 
     workers = jobs or _cores()
-    executor = loky.get_reusable_executor(workers, env=ONE_THREAD)
+    executor = loky.ProcessPoolExecutor(workers, env=ONE_THREAD)
     try:
         yield from _farmed(function, items, executor, size, workers)
-    except BaseException:
-        executor.shutdown(wait=False, kill_workers=True)
-        raise
+    finally:
+        executor.shutdown(kill_workers=True)
 
 
 def _farmed(
@@ -110,6 +123,8 @@ def _farmed(
                 pending.append(executor.submit(_run_batch, function, batch))
             if not pending:
                 return
+            while not wait([pending[0]], SECONDS_BETWEEN_REPORTS).done:
+                still_working()
             yield from pending.popleft().result()
     finally:
         for future in pending:

@@ -1,40 +1,49 @@
-"""A study whose fixes are all in this process."""
+"""A study is the one source of results, for the command and for Python alike."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from homerange.animals.job import Job
 from homerange.core.arrays import Ints
 from homerange.core.fixes import Fixes
 from homerange.options.estimating import Running
-from homerange.results import HomeRange, Run
+from homerange.results.home_range import HomeRange
+from homerange.results.record import Run
 from homerange.run.grouping import Group
 from homerange.run.parallel import run_all
-from homerange.run.progress import with_progress
 
-Finish = Callable[[HomeRange], HomeRange]
-"""Work to do on each result where it was made, such as encoding its raster."""
+Made = TypeVar("Made")
+Excluded = Mapping[str, Any]
+"""The columns of excluded.csv. A table of them is only built when it is asked for."""
+
+
+class Job(Protocol):
+    """One group's estimate, start to finish: all that a worker process needs."""
+
+    def run(self) -> tuple[HomeRange, Ints]:
+        """The result, and the places in the group of the fixes that were outside its boundary."""
 
 
 class Study(Protocol):
-    """The one source of results, for the command and for Python alike."""
+    @property
+    def run(self) -> Run: ...
 
-    run: Run
+    def results(self, finish: Callable[[HomeRange], Made]) -> Generator[Made, None, None]:
+        """What `finish` makes of each group's result, in order. It runs where the result is made."""
 
-    def results(self, finish: Finish | None = None) -> Iterator[HomeRange]:
-        """Each group's result, in order, as it is made."""
-
-    def excluded(self) -> pd.DataFrame:
+    def excluded(self) -> Excluded:
         """The rows that were left out. Complete once `results` is exhausted."""
 
 
 @dataclass
 class LocalStudy:
+    """A study whose fixes are all in this process."""
+
     run: Run
     fixes: Fixes
     groups: list[Group]
@@ -42,31 +51,61 @@ class LocalStudy:
     running: Running
     _outside: list[Ints] = field(default_factory=list)
 
-    def results(self, finish: Finish | None = None) -> Iterator[HomeRange]:
-        count = len(self.groups)
-        task = partial(Job.run, finish=finish)
-        results = run_all(task, map(self.job_for, self.groups), count, self.running)
-        if self.running.progress:
-            results = with_progress(results, count)
-        for group, result in zip(self.groups, results, strict=True):
-            if len(result.outside):
-                self._outside.append(group.rows[result.outside])
-            yield result
+    def results(self, finish: Callable[[HomeRange], Made]) -> Generator[Made, None, None]:
+        task, jobs = partial(_finished, finish), map(self.job_for, self.groups)
+        with closing(run_all(task, jobs, len(self.groups), self.running, "estimating")) as done:
+            for group, (made, outside) in zip(self.groups, done, strict=True):
+                if len(outside):
+                    self._outside.append(group.rows[outside])
+                yield made
 
-    def excluded(self) -> pd.DataFrame:
+    def excluded(self) -> Excluded:
         fixes = self.fixes
         if self._outside:
             fixes = fixes.exclude(np.concatenate(self._outside), "outside_boundary")
         rows = np.flatnonzero(~fixes.usable)
-        time: Any = np.full(len(rows), "NaT", "M8[us]") if fixes.time is None else fixes.time[rows]
-        return pd.DataFrame(
-            {
-                "file": np.asarray(fixes.file[rows]),
-                "row": fixes.row[rows],
-                "id": np.asarray(fixes.id[rows]),
-                "time": time,
-                "x": fixes.x[rows],
-                "y": fixes.y[rows],
-                "reason": np.asarray(fixes.excluded[rows]),
-            }
-        )
+        time = np.full(len(rows), "NaT", "M8[us]") if fixes.time is None else fixes.time[rows]
+        return {
+            "file": fixes.file[rows],
+            "row": fixes.row[rows],
+            "id": fixes.id[rows],
+            "time": time,
+            "x": fixes.x[rows],
+            "y": fixes.y[rows],
+            "reason": fixes.excluded[rows],
+        }
+
+
+@dataclass(frozen=True)
+class FinishedStudy:
+    """A study whose results are all at hand, as plain data."""
+
+    run: Run
+    ranges: Sequence[HomeRange]
+    left_out: Excluded
+
+    @classmethod
+    def of(cls, study: Study) -> Self:
+        return cls(study.run, list(study.results(unchanged)), study.excluded())
+
+    def results(self, finish: Callable[[HomeRange], Made]) -> Generator[Made, None, None]:
+        running = self.run.plan[Running]
+        # The results are here, and a cluster's size says nothing of this machine's.
+        here = replace(running, scheduler=None, jobs=1) if running.scheduler else running
+        return run_all(finish, self.ranges, len(self.ranges), here, "writing")
+
+    def excluded(self) -> Excluded:
+        return self.left_out
+
+
+def excluded_table(excluded: Excluded) -> pd.DataFrame:
+    return pd.DataFrame({name: np.asarray(column) for name, column in excluded.items()})
+
+
+def unchanged(home_range: HomeRange) -> HomeRange:
+    return home_range
+
+
+def _finished(finish: Callable[[HomeRange], Made], job: Job) -> tuple[Made, Ints]:
+    result, outside = job.run()
+    return finish(result), outside

@@ -3,9 +3,10 @@
 import math
 import os
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import shapely
@@ -80,6 +81,11 @@ class Pitch:
         share = min(self.length / self.sport.length, self.width / self.sport.width)
         return share if share < 0.65 else 1.0
 
+    def styled(self, given: Mapping[str, Any]) -> Self:
+        """With those of the `given` keywords that choose a look, and are not None."""
+        chosen = {name: value for name, value in given.items() if value is not None}
+        return replace(self, style=Drawing.pick(vars(self.style) | chosen))
+
     def bandwidth(self, *, tracking: bool) -> float:
         """The default, which is the same for every pitch that has the usual markings."""
         return float(f"{self.sport.bandwidths[0 if tracking else 1] * self.scale:.2g}")
@@ -142,12 +148,15 @@ def _any_shape(source: Any, crs: CRS | None) -> Pitch:
         x, y = shapely.get_coordinates(shape).T
         plane = working_planes(locate(x, y, [np.arange(len(x))], frame.crs), frame.crs)[0]
         shape = transform_shapes(shape, frame.crs, plane)
+    return polygon_pitch(polygonal(shape), plane)
+
+
+def polygon_pitch(shape: shapely.MultiPolygon, plane: CRS) -> Pitch:
+    """A playing area with no markings, whose cells and bandwidths are football's, to scale."""
     west, south, east, north = shape.bounds
     length, width = east - west, north - south
     size = max(length, width) / FOOTBALL.length
     tracking, events = (size * metres for metres in FOOTBALL.bandwidths)
     cell = 2.0 ** math.floor(math.log2(size))
     sport = Sport(length=length, width=width, cell=cell, bandwidths=(tracking, events))
-    return Pitch(
-        sport=sport, length=length, width=width, sized=True, polygon=polygonal(shape), crs=plane
-    )
+    return Pitch(sport=sport, length=length, width=width, sized=True, polygon=shape, crs=plane)

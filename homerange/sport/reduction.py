@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from pyproj import CRS
 
-from homerange.animals.study import weighted
 from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
@@ -19,14 +18,15 @@ from homerange.core.track import Track
 from homerange.geometry.grid import Grid
 from homerange.reading.formats.files import blamed_on
 from homerange.run.grouping import Group, check_count, subdivided, text_labels
+from homerange.run.weights import weighted
 from homerange.sport import selection
 from homerange.sport.datasets import is_dataset, read_dataset
 from homerange.sport.direction import directed
 from homerange.sport.edges import on_the_pitch, without_stand_ins
 from homerange.sport.match import Match
 from homerange.sport.pitch import Pitch
-from homerange.sport.plan import Plan
 from homerange.sport.providers import Delivery
+from homerange.sport.setup import Setup as Plan
 from homerange.sport.stints import (
     KEYS,
     Stint,

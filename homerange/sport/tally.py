@@ -9,7 +9,7 @@ import numpy as np
 from homerange.core.arrays import Floats
 from homerange.core.track import Track
 from homerange.geometry.grid import Grid
-from homerange.kde.binning import around, bin_points
+from homerange.kde.binning import bin_within
 from homerange.sport.pitch import Pitch
 
 THIRDS = ("def_third", "mid_third", "att_third")
@@ -44,7 +44,7 @@ class Tally:
         ]
         return cls(
             n=len(track),
-            counts=_binned(track, grid) * unit if len(track) else 0.0,
+            counts=bin_within(track.x, track.y, track.weights, grid) * unit if len(track) else 0.0,
             sums=np.array([track.x.sum(), track.y.sum()]),
             zones=np.concatenate(zones) * unit,
             seconds=math.nan,
@@ -65,12 +65,6 @@ class Tally:
             return self.points[0]
         return Track(*np.concatenate([(part.x, part.y) for part in self.points], axis=1))
 
-    def cells(self, grid: Grid) -> Track:
-        """The counts as weighted points at the cells' centres, which bin to the same counts."""
-        counts = np.broadcast_to(self.counts, grid.shape)
-        row, column = np.nonzero(counts > 0)
-        return Track(grid.x[column], grid.y[row], weights=counts[row, column])
-
     def columns(self) -> dict[str, Any]:
         """Further columns of the summary."""
         mean_x, mean_y = (self.sums / (self.n or math.nan)).tolist()
@@ -82,15 +76,6 @@ class Tally:
             "minutes": self.seconds / 60,
             "seen": self.seen / (self.present or math.nan),
         }
-
-
-def _binned(track: Track, grid: Grid) -> Floats:
-    """What falls beyond the outermost centres is folded back, as a mirror at the edge would."""
-    counts = bin_points(track.x, track.y, track.weights, around(grid.bounds, grid))
-    for view in (counts, counts.T):
-        view[1] += view[0]
-        view[-2] += view[-1]
-    return counts[1:-1, 1:-1]
 
 
 def _thirds(values: Floats, weights: Floats | None, centre: float, size: float) -> Floats:

@@ -1,1 +1,1 @@
-"""The results folder and the files in it."""
+"""Writes a results folder, and opens one."""

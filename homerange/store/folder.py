@@ -1,112 +1,117 @@
 """Write a study's results as they arrive."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
+from pyproj import CRS
 
+from homerange.analysis.base import Analysis, rasters_of
 from homerange.core.errors import InputError
-from homerange.options.estimating import Estimating
-from homerange.options.saving import Saving
-from homerange.results import LIMITS, HomeRange, Run, summary
-from homerange.run.study import Study
-from homerange.store.models import model_table
+from homerange.core.progress import report
+from homerange.options.saving import MOST_PICTURED, Saving
+from homerange.options.written import settings
+from homerange.results.home_range import LIMITS, HomeRange, without_fixes
+from homerange.results.record import Run
+from homerange.results.summary import model_table
+from homerange.run.study import Study, excluded_table
+from homerange.store.groups import Encoder
 from homerange.store.names import Names
-from homerange.store.packing import MOST_PICTURED, Packed, Packer
-from homerange.store.record import settings, write_record
-from homerange.store.staging import RECORD, files_in, staged
+from homerange.store.rasters import geotiff
+from homerange.store.record import write_record
+from homerange.store.staging import staged
 from homerange.store.tables import write_table
-from homerange.store.vectors import isopleth_frame, polygon_crs, write_polygons
-
-Extra = Callable[[Path, Run, list[HomeRange]], None]
-"""Writes further files into the folder, from the whole results."""
+from homerange.store.vectors import isopleth_frame, layer_in, polygon_crs, write_polygons
 
 TAGS = ("method", "kernel", "bandwidth", "multiplier", "adaptive", "weights", "levels", "pitch")
 
 
 @dataclass(frozen=True)
 class Written:
-    ranges: list[Packed]
+    """What the command tells of. The results' surfaces are in the folder, and not here."""
+
+    ranges: list[HomeRange]
     excluded: pd.DataFrame
 
 
 def write_results(
-    study: Study, folder: Path | str, saving: Saving, extra: Extra | None = None
+    study: Study, folder: Path, saving: Saving, analyses: Sequence[Analysis] = ()
 ) -> Written:
-    run = replace(study.run, options=(*study.run.options, saving))
+    run = replace(study.run, plan=study.run.plan.including(saving))
     crs = polygon_crs(saving, run.crs)
-    if saving.limit_polygons and not (run.pitch is None and run.option_set(Estimating).automatic):
-        raise InputError("Only the auto bandwidth gives limits. Drop --limit-polygons.")
-    with staged(Path(folder), overwrite=saving.overwrite) as stage:
+    _check(run, saving, analyses)
+    with staged(folder, overwrite=saving.overwrite) as stage:
         names = Names()
-        ranges = _write_rasters(study, stage, names, _packer(run, saving, whole=extra is not None))
-        isopleths, excluded = isopleth_frame(ranges, run.levels, crs), study.excluded()
-        write_table(pd.DataFrame(isopleths.drop(columns="geometry")), stage / "summary.csv")
-        write_polygons(isopleths, stage, "isopleths", saving.format)
-        write_table(excluded, stage / "excluded.csv")
-        if any(each.model for each in ranges):
-            write_table(model_table(ranges), stage / "models.csv")
-        for limit in LIMITS * saving.limit_polygons:
-            frame = isopleth_frame(ranges, run.levels, crs, limit)
-            write_polygons(frame, stage, f"isopleths_{limit}", saving.format)
-        if extra is not None:
-            extra(stage, run, list(ranges))
+        ranges = _write_groups(study, stage, names, _encoder(run, saving))
+        excluded = excluded_table(study.excluded())
+        _write_tables(stage, run, ranges, excluded, crs)
+        for analysis in analyses:
+            _write_analysis(stage, analysis, saving, crs)
         if saving.pictures:
-            _write_pictures(run, ranges, excluded, names, stage, saving)
-        write_record(stage / RECORD, run, ranges, names.given, len(excluded), files_in(stage))
+            # Imported here, so that a run without pictures never loads matplotlib.
+            from homerange.store.pictures import write_pictures
+
+            write_pictures(stage, run, ranges, names.given, excluded, analyses)
+        write_record(stage, folder, run, ranges, names.given, len(excluded), analyses)
+        report("writing", len(ranges), len(ranges))  # the last chance to cancel
     return Written(ranges, excluded)
 
 
-def _packer(run: Run, saving: Saving, *, whole: bool) -> Packer:
-    tags = {name: str(value) for name, value in settings(run).items() if name in TAGS}
-    return Packer(
+def _check(run: Run, saving: Saving, analyses: Sequence[Analysis]) -> None:
+    if saving.limit_polygons and not run.has_limits:
+        raise InputError(
+            "These results have no confidence limits: only animals' ranges under the default "
+            "bandwidth do. Leave out --limit-polygons."
+        )
+    if len({each.name for each in analyses}) < len(analyses):
+        raise InputError(
+            "Two analyses of one kind would write the same files. Save each in its own folder."
+        )
+
+
+def _encoder(run: Run, saving: Saving) -> Encoder:
+    return Encoder(
         levels=run.levels,
-        tags=tags,
-        limits=saving.limit_polygons,
-        pictures=saving.pictures,
-        variograms=saving.pictures and run.pitch is None,
-        whole=whole,
+        tags={name: str(value) for name, value in settings(run.plan).items() if name in TAGS},
+        limit_polygons=saving.limit_polygons,
+        positions=saving.show_fixes,
+        keep_fixes=saving.pictures,
     )
 
 
-def _write_rasters(study: Study, stage: Path, names: Names, packer: Packer) -> list[Packed]:
-    ranges: list[Packed] = []
-    for result in study.results(packer):
-        assert isinstance(result, Packed)
-        stem = names[result.id]
-        if result.raster is not None:
-            (stage / "rasters").mkdir(exist_ok=True)
-            (stage / "rasters" / f"{stem}.tif").write_bytes(result.raster)
-        if len(ranges) >= MOST_PICTURED and not packer.whole:
-            result = replace(result, surface=None, track=result.track.thinned(1))
-        ranges.append(replace(result, raster=None))
+def _write_groups(study: Study, stage: Path, names: Names, encoder: Encoder) -> list[HomeRange]:
+    ranges: list[HomeRange] = []
+    with closing(study.results(encoder)) as results:
+        for result, files in results:
+            stem = names[result.id]
+            for name, content in files.items():
+                path = stage / name.format(stem)
+                path.parent.mkdir(exist_ok=True)
+                path.write_bytes(content)
+            ranges.append(result if len(ranges) < MOST_PICTURED else without_fixes(result))
     return ranges
 
 
-def _write_pictures(
-    run: Run,
-    ranges: list[Packed],
-    excluded: pd.DataFrame,
-    names: Names,
-    stage: Path,
-    saving: Saving,
+def _write_tables(
+    stage: Path, run: Run, ranges: list[HomeRange], excluded: pd.DataFrame, crs: CRS
 ) -> None:
-    # Imported here, so that a run without pictures never loads matplotlib.
-    from homerange.report import write_report
+    saving, isopleths = run.plan[Saving], isopleth_frame(ranges, run.levels, crs)
+    write_table(pd.DataFrame(isopleths.drop(columns="geometry")), stage / "summary.csv")
+    write_polygons(isopleths, stage, "isopleths", saving.format)
+    write_table(excluded, stage / "excluded.csv")
+    if any(each.model for each in ranges):
+        write_table(model_table(ranges), stage / "models.csv")
+    for limit in LIMITS * saving.limit_polygons:
+        frame = isopleth_frame(ranges, run.levels, crs, limit)
+        write_polygons(frame, stage, f"isopleths_{limit}", saving.format)
 
-    pictured: list[HomeRange] = list(ranges[:MOST_PICTURED])
-    if run.pitch is None:
-        from homerange.plot import charts
-        from homerange.plot.maps import write_maps
-        from homerange.plot.text import save_chart
 
-        if ranges and "group" in ranges[0].extras:
-            save_chart(partial(charts.areas, summary(ranges, run.levels)), stage / "areas.png")
-        write_maps(pictured, run.levels, stage, show_fixes=saving.show_fixes)
-    else:
-        from homerange.plot.heat import write_pictures
-
-        write_pictures(run, pictured, names.given, stage, saving.show_fixes)
-    write_report(stage / "report.html", run, ranges, excluded, saving)
+def _write_analysis(stage: Path, analysis: Analysis, saving: Saving, crs: CRS) -> None:
+    for name, table in analysis.tables.items():
+        write_table(table, stage / f"{name}.csv")
+    for name, layer in analysis.layers.items():
+        write_polygons(layer_in(layer, crs), stage, name, saving.format)
+    for name, raster in rasters_of(analysis).items():
+        (stage / f"{name}.tif").write_bytes(geotiff(raster))

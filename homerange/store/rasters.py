@@ -1,31 +1,21 @@
-"""GeoTIFFs, encoded in memory so that a worker can do it and send the bytes."""
+"""GeoTIFFs, which are encoded in memory so that a worker can do it and send the bytes."""
 
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import rasterio
+from pyproj import CRS
 
-from homerange.core.arrays import Floats
+from homerange.analysis.base import Raster
+from homerange.geometry.grid import Grid
 from homerange.geometry.surface import Surface
+from homerange.reading.formats.rasters import open_raster
 
 
-class Band(NamedTuple):
-    name: str
-    unit: str
-    values: Floats
-
-
-def surface_bands(surface: Surface) -> list[Band]:
-    return [
-        Band("probability density", "1/m2", surface.values),
-        Band("isopleth", "percent", surface.volume()),
-    ]
-
-
-def geotiff(surface: Surface, bands: list[Band], tags: Mapping[str, Any]) -> bytes:
-    """The bands on the surface's grid, in its CRS."""
+def geotiff(content: Raster) -> bytes:
+    surface, bands, tags = content
     with rasterio.MemoryFile() as memory:
         with memory.open(
             driver="GTiff",
@@ -42,11 +32,18 @@ def geotiff(surface: Surface, bands: list[Band], tags: Mapping[str, Any]) -> byt
             interleave="band",
             blockysize=64,
         ) as raster:
-            raster.descriptions = [band.name for band in bands]
-            raster.units = [band.unit for band in bands]
+            raster.descriptions, raster.units = zip(*bands, strict=True)
             raster.update_tags(**tags)
-            raster.write(np.array([band.values for band in bands], dtype=np.float32))
+            raster.write(np.array(list(bands.values()), dtype=np.float32))
         return bytes(memory.getbuffer())
+
+
+def read_density(path: Path, crs: CRS | None) -> Surface:
+    """Band 1 of one of our own rasters. `crs` is exact, where a GeoTIFF's is not."""
+    with open_raster(path) as raster:
+        dx, _, west, _, dy, north = raster.transform[:6]
+        grid = Grid(west, north, dx, -dy, *raster.shape)
+        return Surface(raster.read(1, out_dtype=float), grid, crs)
 
 
 @lru_cache(maxsize=64)

@@ -1,41 +1,39 @@
-"""run.json: all that is needed to repeat a run, and the list of its files."""
+"""run.json: all that is needed to repeat a run or open it again, and the list of its files."""
 
-import hashlib
 import json
-import math
+import os
 import platform
-import shlex
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, fields
-from datetime import timedelta
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
 from importlib.metadata import version
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from pyproj import CRS
-
-from homerange.core.fixes import Fixes
-from homerange.options.fields import Options, flag
-from homerange.results import HomeRange, Run
+from homerange.analysis.base import Analysis
+from homerange.options.written import command_line, plain, settings
+from homerange.results.home_range import HomeRange
+from homerange.results.inputs import FIXES, Input
+from homerange.results.record import Run
+from homerange.store.staging import RECORD, files_in
 from homerange.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 LIBRARIES = ("numpy", "scipy", "pandas", "shapely", "pyproj", "pyogrio", "rasterio", "scikit-image")
 
 
 def write_record(
-    path: Path,
+    stage: Path,
+    folder: Path,
     run: Run,
-    ranges: Iterable[HomeRange],
+    ranges: Sequence[HomeRange],
     stems: Mapping[str, str],
     excluded: int,
-    files: list[str],
+    analyses: Sequence[Analysis],
 ) -> None:
-    given = [
-        getattr(o, item.name) for o, item in _options(run) if item.metadata["metavar"] == "FILE"
-    ]
+    """Write it in `stage`, whose files will then go to `folder`."""
+    regions = _write_regions(stage, ranges)
+    options = (each for analysis in analyses for each in analysis.options)
     record = {
         "format": FORMAT,
         "versions": {
@@ -43,90 +41,67 @@ def write_record(
             "python": platform.python_version(),
             **{name: version(name) for name in LIBRARIES},
         },
-        "command": command_line(run),
-        "inputs": [_checksum(s) for s in (*run.sources, *filter(_is_path, given))],
-        "settings": settings(run),
+        "kind": run.command,
+        "command": commands(run, analyses),
+        "inputs": [_input(each, folder) for each in run.inputs],
+        "settings": settings(run.plan.including(*options)),
         "crs": run.crs,
         "notes": run.notes,
         "rows": {"read": run.rows_read, "used": run.rows_read - excluded, "excluded": excluded},
-        "groups": {each.id: _group(each, stems.get(each.id)) for each in ranges},
-        "files": files,
+        **run.particulars(),
+        "groups": {
+            each.id: _group(each, run, stems[each.id], regions.get(each.id)) for each in ranges
+        },
+        "files": files_in(stage),
     }
-    path.write_text(json.dumps(_plain(record), indent=1, allow_nan=False) + "\n")
+    (stage / RECORD).write_text(json.dumps(plain(record), indent=1, allow_nan=False) + "\n")
 
 
-def settings(run: Run) -> dict[str, Any]:
-    return {item.name: _plain(getattr(options, item.name)) for options, item in _options(run)}
+def commands(run: Run, analyses: Sequence[Analysis]) -> str:
+    """The command that repeats the run, or one on each line where it had several analyses."""
+    paths = [each.path for each in run.inputs if each.role == FIXES]
+    steps = [(a.name if a.is_command else run.command, a.options) for a in analyses]
+    return "\n".join(
+        command_line(
+            name, paths, run.plan.including(*options), f"results-{at}" if at else "results"
+        )
+        for at, (name, options) in enumerate(steps or [(run.command, ())])
+    )
 
 
-def command_line(run: Run) -> str:
-    """The command that repeats the run, quoted for a POSIX shell. A frame stands as FILE."""
-    paths = [str(source) if _is_path(source) else "FILE" for source in run.sources]
-    words = ["homerange", run.command, *(f"./{p}" if p.startswith("-") else p for p in paths)]
-    for options, item in _options(run):
-        value = getattr(options, item.name)
-        if value is item.default or item.name in ("overwrite", "jobs", "scheduler"):
-            continue
-        if isinstance(value, bool):
-            words.append(flag(item.name if value else f"no_{item.name}"))
-        elif (text := _typed(item.name, _plain(value))) != _typed(item.name, _plain(item.default)):
-            words += [f"{flag(item.name)}={text}"] if text[:1] == "-" else [flag(item.name), text]
-    return shlex.join([*words, "-o", "results"])
-
-
-def _options(run: Run) -> Iterator[tuple[Options, Any]]:
-    return ((o, item) for o in run.options for item in fields(o) if item.metadata["help"])
-
-
-def _typed(name: str, value: Any) -> str:
-    if isinstance(value, dict):
-        value, name = [[key, _typed("", part)] for key, part in value.items()], "seasons"
-    if not isinstance(value, list):
-        return f"{value:.15g}" if isinstance(value, float) else str(value)
-    return ",".join("=".join(part) if name == "seasons" else _typed(name, part) for part in value)
-
-
-def _group(home_range: HomeRange, stem: str | None) -> dict[str, Any]:
-    names = ("status", "message", "n", "moved", "labels", "crs", "limits")
+def _group(each: HomeRange, run: Run, stem: str, region: str | None) -> dict[str, Any]:
+    names = ("status", "message", "method", "n", "moved", "labels", "extras", "crs", "limits")
     return {
-        **{name: getattr(home_range, name) for name in names},
+        **{name: getattr(each, name) for name in names},
+        "areas_m2": [each.area(level) for level in run.levels],
+        "room_m2": each.room,
         "file_stem": stem,
-        "bandwidth_m2": home_range.bandwidth,
-        "model": home_range.model and asdict(home_range.model),
-        **home_range.fitted,
+        "region": region,
+        "bandwidth_m2": each.bandwidth,
+        "model": each.model and asdict(each.model),
+        **each.fitted,
     }
 
 
-def _is_path(source: Any) -> bool:
-    return isinstance(source, str | PathLike)
+def _write_regions(stage: Path, ranges: Sequence[HomeRange]) -> dict[str, str]:
+    """The groups on one plane share a region, which is written once. Gives each id's file."""
+    by_plane: dict[str, str] = {}
+    files = {}
+    for each in ranges:
+        if each.region is not None:
+            if each.crs.srs not in by_plane:
+                by_plane[each.crs.srs] = name = f"reopen/region-{len(by_plane) + 1}.wkb"
+                (stage / "reopen").mkdir(exist_ok=True)
+                (stage / name).write_bytes(each.region.wkb)
+            files[each.id] = by_plane[each.crs.srs]
+    return files
 
 
-def _checksum(source: Any) -> dict[str, Any]:
-    if isinstance(source, Fixes):
-        digest = hashlib.sha256(np.ascontiguousarray([source.x, source.y]).data)
-        return {"path": None, "rows": len(source), "sha256": digest.hexdigest()}
-    if not (_is_path(source) and Path(source).is_file()):  # a folder, or a file only workers see
-        return {"path": source, "sha256": None}
-    with Path(source).open("rb") as file:
-        return {"path": source, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
-
-
-def _plain(value: Any) -> Any:
-    """As strict JSON, which has no infinity."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, timedelta):
-        return f"{value.total_seconds():.15g}s"
-    if isinstance(value, CRS):
-        return value.srs
-    if hasattr(value, "geom_type") or hasattr(value, "columns"):
-        return "FILE"
-    return str(value).removeprefix("UTC") or "UTC" if hasattr(value, "utcoffset") else str(value)
+def _input(each: Input, folder: Path) -> dict[str, Any]:
+    entry: dict[str, Any] = {"path": each.path, "role": each.role, "sha256": each.checksum()}
+    if each.rows is not None:
+        entry["rows"] = each.rows
+    if each.location is not None:
+        with suppress(ValueError):  # there is no way from one Windows drive to another
+            entry["from_here"] = Path(os.path.relpath(each.location, folder.resolve())).as_posix()
+    return entry

@@ -1,6 +1,7 @@
 """CSV files that a spreadsheet opens without running anything."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,18 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
             risky = {value: _as_text(value) for value in column.unique() if _is_formula(value)}
             table[name] = column.astype(object).replace(risky) if risky else column
     table.rename(columns=_as_text).to_csv(path, index=False, lineterminator="\n")
+
+
+def read_table(path: Path, text: Iterable[str]) -> pd.DataFrame:
+    """A table as `write_table` was given it. The columns in `text` are never numbers or null."""
+    table = pd.read_csv(
+        path, converters=dict.fromkeys(text, _as_given), float_precision="round_trip"
+    )
+    return table.rename(columns=_as_given)
+
+
+def _as_given(value: str) -> str:
+    return value[1:] if value.startswith("'") and _is_formula(value[1:]) else value
 
 
 def _is_formula(value: Any) -> bool:

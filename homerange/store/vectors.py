@@ -11,17 +11,21 @@ import pyogrio
 from pyproj import CRS
 
 from homerange.core.errors import InputError
+from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import DEGREES, on_map, parse_crs
 from homerange.geometry.reprojection import reprojected
 from homerange.options.saving import Saving
-from homerange.results import HomeRange, summary
+from homerange.reading.formats.files import opening
+from homerange.reading.formats.vectors import list_layers, read_layer
+from homerange.results.home_range import HomeRange, Limit
+from homerange.results.summary import summary
 
 DRIVERS = {"shp": "ESRI Shapefile", "gpkg": "GPKG", "geojson": "GeoJSON", "kml": "KML"}
 DEGREES_ONLY = ("geojson", "kml")
 
 
 def isopleth_frame(
-    ranges: Iterable[HomeRange], levels: Sequence[float], crs: CRS, limit: str | None = None
+    ranges: Iterable[HomeRange], levels: Sequence[float], crs: CRS, limit: Limit | None = None
 ) -> geopandas.GeoDataFrame:
     """The summary, with each row's polygon or None."""
     ranges = list(ranges)
@@ -31,7 +35,9 @@ def isopleth_frame(
         for made in [home_range.shapes(levels, limit)]
         for level in levels
     ]
-    return geopandas.GeoDataFrame(summary(ranges, levels), geometry=shapes, crs=crs)
+    return geopandas.GeoDataFrame(
+        summary(ranges, levels), geometry=np.array(shapes, object), crs=crs
+    )
 
 
 def polygon_crs(saving: Saving, source: CRS) -> CRS:
@@ -40,12 +46,31 @@ def polygon_crs(saving: Saving, source: CRS) -> CRS:
     if saving.format in DEGREES_ONLY:
         if not on_map(source) or (asked and not asked.equals(DEGREES, ignore_axis_order=True)):
             raise InputError(
-                f"{saving.format} holds longitude and latitude alone. Use --format gpkg or shp."
+                f"A {saving.format} file can only hold longitude and latitude. "
+                "Use `--format gpkg` or `--format shp`."
             )
         return DEGREES
     if asked is not None and on_map(asked) != on_map(source):
-        raise InputError("--to-crs can't convert to or from metres on no map. Give the real --crs.")
+        raise InputError(
+            "Local coordinates have no place on the map, so --to-crs can't convert to or from "
+            "them. Give the input's real coordinate system with --crs."
+        )
     return asked or source
+
+
+def layer_in(layer: geopandas.GeoDataFrame, crs: CRS) -> geopandas.GeoDataFrame:
+    shapes = [reprojected(polygonal(shape), layer.crs or crs, crs) for shape in layer.geometry]
+    return geopandas.GeoDataFrame(layer.drop(columns="geometry"), geometry=shapes, crs=crs)
+
+
+def read_shapes(path: Path) -> list[Any]:
+    """The polygons in one of our own files, in order, without the rows that have none."""
+    with opening(path.name):
+        if path.suffix == ".parquet":
+            shapes = np.asarray(geopandas.read_parquet(path.absolute()).geometry)
+        else:
+            shapes = read_layer(path, next(iter(list_layers(path))))[1]
+    return [shape for shape in shapes if shape is not None and not shape.is_empty]
 
 
 def write_polygons(frame: Any, folder: Path, name: str, format: str) -> None:

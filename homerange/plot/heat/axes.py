@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 
 from homerange.geometry.surface import Surface
+from homerange.plot.heat.content import heat_scale
 from homerange.plot.heat.figures import MOST_ON_A_SHEET, draw_difference
-from homerange.plot.heat.panels import draw_map, heat_scale
+from homerange.plot.heat.panels import draw_map
 from homerange.plot.heat.themes import THEMES
 from homerange.plot.layers import new_axes
 from homerange.plot.text import plain
-from homerange.results import HomeRange
-from homerange.sport import Pitch
+from homerange.results.home_range import HomeRange
+from homerange.sport.pitch import Pitch
 
 
 def draw_maps(

@@ -1,7 +1,7 @@
 """Whole pictures: a player's, the squad sheet and a difference map."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,46 +11,46 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from homerange.core.progress import counted
 from homerange.geometry.surface import Surface
+from homerange.plot.heat.content import DENSITY, dashes, difference_scale, heat_scale, own_scale
 from homerange.plot.heat.panels import (
-    DASHES,
-    difference_scale,
     draw_map,
     draw_surface,
-    heat_scale,
 )
 from homerange.plot.heat.pitches import draw_pitch, view
 from homerange.plot.heat.themes import THEMES
-from homerange.plot.text import plain, save_figure
-from homerange.results import HomeRange, Run
-from homerange.sport import Pitch
+from homerange.plot.text import plain, save_picture
+from homerange.results.home_range import HomeRange
+from homerange.results.record import Run
+from homerange.sport.pitch import Pitch
+from homerange.sport.record import pitch_of
 
 MOST_ON_A_SHEET = 60
-DENSITY = "Density (1 is an even spread)"
 # In inches. The layout is worked out here, since matplotlib's own draws each picture twice.
 EDGE, FOOTER, HEADING, CAPTION = 0.2, 0.75, 0.6, 0.42
 LARGE, SMALL = 7.0, 2.9
 
 
 def write_pictures(
-    run: Run, ranges: list[HomeRange], names: Mapping[str, str], folder: Path, show_fixes: bool
+    folder: Path,
+    run: Run,
+    ranges: Sequence[HomeRange],
+    pictured: Iterator[HomeRange],
+    stems: Mapping[str, str],
+    *,
+    show_fixes: bool,
 ) -> None:
     """Write the squad sheet and each map's own picture, on one colour scale."""
-    pitch, scale = run.pitch, heat_scale(ranges, run.pitch)
-    save_picture(sheet(ranges, pitch, run.levels), folder, "map", pitch)
-    for each in ranges:
+    pitch, maps = pitch_of(run), list(pictured)
+    scale, formats = heat_scale(maps, pitch), pitch.style.picture_formats
+    save_picture(sheet(maps, pitch, run.levels), folder, "map", formats)
+    for each in counted(maps, "drawing", len(maps)):
         if each.surface is not None:
             (folder / "heatmaps").mkdir(exist_ok=True)
-            # On the common scale, a keeper's own picture would be one dark blot.
-            own = heat_scale([each], pitch)
-            shown = own if own.get_clim()[1] > 2 * scale.get_clim()[1] else scale
-            figure = portrait(each, pitch, run.levels, shown, show_fixes=show_fixes)
-            save_picture(figure, folder / "heatmaps", names[each.id], pitch)
-
-
-def save_picture(figure: Figure, folder: Path, stem: str, pitch: Pitch) -> None:
-    for suffix in dict.fromkeys(("png", *pitch.style.picture_formats)):
-        save_figure(figure, folder / f"{stem}.{suffix}")
+            own = own_scale(each, scale, pitch)
+            figure = portrait(each, pitch, run.levels, own, show_fixes=show_fixes)
+            save_picture(figure, folder / "heatmaps", stems[each.id], formats)
 
 
 def portrait(
@@ -177,7 +177,7 @@ def _key(figure: Figure, labels: list[str], pitch: Pitch) -> None:
         return
     theme, (across, down) = THEMES[pitch.style.theme], figure.get_size_inches()
     handles = [
-        Line2D([], [], color=theme.ink, linewidth=0.9, linestyle=DASHES[min(rank, 2)])
+        Line2D([], [], color=theme.ink, linewidth=0.9, linestyle=(0, dashes(rank)))
         for rank in reversed(range(len(labels)))
     ]
     figure.legend(

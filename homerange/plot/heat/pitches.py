@@ -8,7 +8,7 @@ from matplotlib.path import Path
 
 from homerange.core.arrays import Floats
 from homerange.plot.heat.themes import THEMES
-from homerange.sport import Pitch
+from homerange.sport.pitch import Pitch
 from homerange.sport.sports import FOOTBALL
 
 LINES = 3

@@ -47,7 +47,7 @@ def heat_colours(style: Drawing) -> Colormap:
     if style.colours is not None:
         if style.colours not in matplotlib.colormaps:
             raise InputError(
-                f"--colours is {style.colours!r}. Use a name such as viridis or Blues."
+                f"matplotlib has no colour map {style.colours!r}. Try `--colours viridis`."
             )
         return matplotlib.colormaps[style.colours]
     steps = np.linspace(0, 1, 256)

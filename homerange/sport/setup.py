@@ -1,8 +1,7 @@
-"""Every option of a study of players, and the pitch and grid that follow from them."""
+"""The pitch, the direction of play and the grid that follow from a run's options."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -10,12 +9,11 @@ from homerange.core.errors import InputError
 from homerange.geometry.grid import Grid
 from homerange.geometry.projection import parse_crs
 from homerange.kde.kernels import bandwidth_matrix
-from homerange.options.estimating import Running
+from homerange.options.plan import Plan
 from homerange.options.sport import Drawing, Playing, Selecting, Smoothing
 from homerange.sport.corners import COMPASS, read_venue
 from homerange.sport.pitch import Pitch, parse_pitch
 
-SETS = (Playing, Selecting, Smoothing, Drawing, Running)
 OWN_KEYS = ("player", "team", "period", "match", "event")
 """What `by` can name without a column of that name."""
 MAX_CELLS_ALONG = 2000
@@ -23,7 +21,7 @@ _OPPOSITE = {"right": "left", "left": "right"}
 
 
 @dataclass(frozen=True)
-class Plan:
+class Setup:
     """All that a worker needs to reduce a file."""
 
     playing: Playing
@@ -35,23 +33,32 @@ class Plan:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def pick(cls, given: Mapping[str, Any]) -> Self:
-        playing = Playing.pick(given)
+    def of(cls, plan: Plan) -> Self:
+        playing = plan[Playing]
         pitch = parse_pitch(playing.pitch, playing.crs and parse_crs(playing.crs))
-        pitch = replace(pitch, style=Drawing.pick(given))
-        plan = cls(playing, Selecting.pick(given), Smoothing.pick(given), pitch, playing.attacking)
+        pitch = replace(pitch, style=plan[Drawing])
+        setup = cls(playing, plan[Selecting], plan[Smoothing], pitch, playing.attacking)
         ways = set(playing.attacking.rpartition("=")[2].split(","))
         if pitch.polygon is not None and (playing.provider or ways - {"auto", "none", "right"}):
-            raise InputError("A polygon has no ends, so it takes no --provider or --attacking.")
+            raise InputError(
+                "A pitch that is given as a polygon has no ends to attack. Leave out --provider "
+                "and --attacking, or give --pitch a sport or a size."
+            )
         if playing.corners is not None:
-            return plan._at_venue()
+            return setup._at_venue()
         if ways & set(COMPASS):
-            raise InputError("Compass points go with --corners. Give --attacking right or left.")
-        return plan
+            raise InputError(
+                "A point of the compass needs the pitch's place on the map. Add --corners, "
+                "or give a side, as in `--attacking right`."
+            )
+        return setup
 
     def _at_venue(self) -> Self:
         if self.pitch.sized:
-            raise InputError("--corners gives the pitch's size, so give --pitch only the sport.")
+            raise InputError(
+                "The corners already give the pitch's size. Give --pitch only the sport, "
+                "as in `--pitch futsal`."
+            )
         venue, attacking = read_venue(self.playing.corners, self.playing.crs), self.attacking
         if attacking not in ("auto", "none"):
             team, equals, typed = attacking.rpartition("=")
@@ -96,7 +103,7 @@ class Plan:
                 cell /= 2
         elif longest / cell > MAX_CELLS_ALONG:
             raise InputError(
-                f"--cell-size {cell:g} puts over {MAX_CELLS_ALONG:,} cells along the pitch. "
+                f"`--cell-size {cell:g}` puts over {MAX_CELLS_ALONG:,} cells along the pitch. "
                 f"Use {longest / MAX_CELLS_ALONG * 1.1:.2g} or more."
             )
         return Grid.filling(pitch.bounds, cell)

@@ -1,0 +1,141 @@
+"""The analyses whose findings are tables with a chart: overlap, use, enough and compare."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import geopandas
+import pandas as pd
+from pyproj import CRS
+
+from homerange.analysis import sufficiency
+from homerange.analysis.base import Analysis, Chart
+from homerange.analysis.overlap import overlap_table, shared_polygons
+from homerange.analysis.places import polygon_use, raster_use
+from homerange.core.errors import InputError
+from homerange.geometry.reprojection import reprojected
+from homerange.options.analysing import Comparing, Zoning
+from homerange.options.estimating import Estimating, Running
+from homerange.options.plan import Plan
+from homerange.reading.formats.rasters import open_raster
+from homerange.reading.polygons import read_polygons
+from homerange.results.record import Run
+from homerange.run.study import FinishedStudy
+
+RASTERS = (".tif", ".tiff", ".img", ".asc", ".grd", ".adf")
+
+
+class _Charted(Analysis):
+    """Its first table is drawn by the function of that name in `hr.charts`."""
+
+    def _charts(self) -> dict[str, Chart]:
+        from homerange.plot import charts
+
+        name, table = next(iter(self.tables.items()))
+        return {name: partial(getattr(charts, name), table)} if len(table) else {}
+
+
+class Overlap(_Charted):
+    name, title = "overlap", "Overlap"
+    about = (
+        "For each pair of ranges that meet, hr is the share of the first that the second covers. "
+        "The other indices compare their densities."
+    )
+
+    @classmethod
+    def of(cls, study: FinishedStudy, plan: Plan) -> Self:
+        level = plan[Comparing].level or study.run.levels[-1]
+        table = overlap_table(study.ranges, level)
+        return cls(
+            tables={"overlap": table},
+            layers={"shared": shared_layer(study, level, study.run.crs)},
+            highlights=(table[table["hr"] > 0],),
+            options=plan.sets,
+        )
+
+
+class Use(_Charted):
+    name, title = "use", "Use of places"
+    about = "The share of each animal's probability (mass), and of its range's area, in each zone."
+
+    @classmethod
+    def of(cls, study: FinishedStudy, plan: Plan) -> Self:
+        levels = study.run.levels
+        table = use_table(study, plan[Zoning], levels)
+        used = table[(table["level"] == levels[-1]) & (table["area_m2"] > 0)]
+        return cls(tables={"use": table}, highlights=(used,), options=plan.sets)
+
+
+class Enough(_Charted):
+    name, title = "enough", "Are there enough fixes?"
+    about = (
+        "A curve that is still rising needs a longer track. Schoener's ratio is 2 for independent "
+        "fixes, and near 0 for closely spaced ones."
+    )
+
+    @classmethod
+    def of(cls, study: FinishedStudy, plan: Plan) -> Self:
+        tables = {"area_curve": area_curve_table(study), "schoener": schoener_table(study)}
+        return cls(tables=tables, highlights=(tables["schoener"],))
+
+
+class Comparison(_Charted):
+    name, title = "compare", "Methods compared"
+    about = (
+        "Each method was fitted to the first half of each track. A good one holds the isopleth's "
+        "share of the second half's fixes in a small area."
+    )
+
+    @classmethod
+    def of(cls, study: FinishedStudy, plan: Plan) -> Self:
+        table = comparison_table(study, sufficiency.METHODS)
+        highest = table[table["level"] == table["level"].max()]
+        return cls(tables={"comparison": table}, highlights=(highest,))
+
+
+def shared_layer(study: FinishedStudy, level: float, crs: CRS) -> geopandas.GeoDataFrame:
+    rows = [
+        (a.id, b.id, level, shape.area, reprojected(shape, a.crs, crs))
+        for a, b, shape in shared_polygons(study.ranges, level)
+    ]
+    columns = ["id_a", "id_b", "level", "area_m2", "geometry"]
+    return geopandas.GeoDataFrame(rows, columns=columns, crs=crs)
+
+
+def use_table(study: FinishedStudy, zoning: Zoning, levels: Sequence[float]) -> pd.DataFrame:
+    zones, crs = zoning.zones, study.run.crs
+    if isinstance(zones, str | PathLike) and Path(zones).suffix.lower() in RASTERS:
+        with open_raster(zones) as raster:
+            return raster_use(study.ranges, levels, raster, crs)
+    return polygon_use(study.ranges, levels, read_polygons(zones, crs), zoning.zone_column)
+
+
+def area_curve_table(study: FinishedStudy) -> pd.DataFrame:
+    plan = _of_animals(study.run).plan
+    return sufficiency.area_by_count(study.ranges, plan[Estimating], plan[Running])
+
+
+def schoener_table(study: FinishedStudy) -> pd.DataFrame:
+    _of_animals(study.run)
+    rows = [(each.id, each.n, sufficiency.schoener_ratio(each.track)) for each in study.ranges]
+    return pd.DataFrame(rows, columns=["id", "n", "schoener"])
+
+
+def comparison_table(
+    study: FinishedStudy, methods: Mapping[str, Mapping[str, Any]]
+) -> pd.DataFrame:
+    run = _of_animals(study.run)
+    levels = tuple(min(level, 99.9) for level in run.levels)
+    return sufficiency.held_out(study.ranges, methods, levels, run.plan[Running])
+
+
+def _of_animals(run: Run) -> Run:
+    if run.command != Run.command:
+        raise InputError(
+            "This analysis follows an animal's track in time, and heat maps have no such track. "
+            "Give it the result of hr.estimate. To compare parts of a match, use hr.heatmap with "
+            "`--by player,period`."
+        )
+    return run

@@ -1,0 +1,42 @@
+"""The kinds of value that the public calls take."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from os import PathLike
+from typing import Protocol
+
+import pandas as pd
+import shapely
+from pyproj import CRS
+
+from homerange.core.arrays import Floats
+
+
+class Trajectories(Protocol):
+    """A movingpandas trajectory, or a collection of them."""
+
+    def to_point_gdf(self) -> object: ...
+
+
+class Dataset(Protocol):
+    """A kloppy dataset."""
+
+    @property
+    def records(self) -> object: ...
+
+    @property
+    def metadata(self) -> object: ...
+
+
+File = str | PathLike[str]
+Table = File | pd.DataFrame
+Relocations = Table | pd.Series | Trajectories
+Polygons = Table | pd.Series | shapely.Geometry | Sequence[shapely.Geometry]
+CRSLike = CRS | str | int
+Names = str | Sequence[str]
+Levels = float | Sequence[float]
+Duration = str | timedelta
+Lengths = (
+    float | tuple[float, float] | list[float] | Sequence[tuple[float, float] | list[float]] | Floats
+)
+"""Metres, metres in x and in y, or a matrix in m². No text, so that a wrong rule is caught."""

@@ -1,0 +1,18 @@
+"""Where a group is estimated."""
+
+from dataclasses import dataclass
+
+from pyproj import CRS
+from shapely import MultiPolygon
+
+from homerange.geometry.grid import Grid
+
+
+@dataclass(frozen=True)
+class Place:
+    crs: CRS | None = None
+    """The plane."""
+    region: MultiPolygon | None = None
+    """Where the group can be."""
+    template: Grid | None = None
+    """The cells to use. More are added if the range needs them."""

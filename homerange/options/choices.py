@@ -1,0 +1,43 @@
+"""The words that options can take, as types that an editor or mypy can check."""
+
+from typing import Literal
+
+KernelName = Literal["gaussian", "epanechnikov", "biweight", "cauchy", "picard"]
+Rule = Literal["href", "adhoc", "lscv", "bcv", "plugin"]
+ModelRule = Literal["auto"]
+MethodName = Literal["kde", "mcp", "locoh", "bridge"]
+ComparedName = Literal["auto", "href", "mcp", "locoh", "bridge"]
+LimitsName = Literal["profile", "chi2"]
+FormatName = Literal["shp", "gpkg", "geojson", "kml", "parquet"]
+AnalysisName = Literal["overlap", "population", "use", "enough", "compare"]
+ThemeName = Literal["light", "dark"]
+PictureFormat = Literal["png", "svg", "pdf"]
+CoordinatesName = Literal[
+    "metres",
+    "centred",
+    "yards",
+    "feet",
+    "statsbomb",
+    "opta",
+    "wyscout",
+    "metrica",
+    "skillcorner",
+    "secondspectrum",
+    "tracab",
+]
+ProviderName = Literal[
+    "datafactory",
+    "hawkeye",
+    "impect",
+    "metrica",
+    "opta",
+    "pff",
+    "secondspectrum",
+    "signality",
+    "skillcorner",
+    "sportec",
+    "statsbomb",
+    "statsperform",
+    "tracab",
+    "wyscout",
+]

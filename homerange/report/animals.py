@@ -1,0 +1,100 @@
+"""What a report of animals says: how far to trust each range, and how it was made."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from homerange.core.errors import InputError
+from homerange.core.units import figure, length_text, span_text
+from homerange.estimators import estimator_for
+from homerange.movement.timing import Timing
+from homerange.options.estimating import Estimating, Grouping, Placing
+from homerange.options.saving import MOST_PICTURED, Saving
+from homerange.plot.variogram import VariogramChart
+from homerange.report.page import Content, Entry, levels_text
+from homerange.report.range_figures import overview, schedule, variogram
+from homerange.results.home_range import HomeRange
+from homerange.results.record import Run
+
+BY_SAMPLE = (
+    (30, "The range is well sampled."),
+    (10, "The area can be used. Report it with its confidence limits."),
+    (0, "That is small, so the area is rough. Report it with its confidence limits."),
+)
+
+
+def content(run: Run, ranges: Sequence[HomeRange], pictured: Iterator[HomeRange]) -> Content:
+    estimator, shown = estimator_for(run.plan[Estimating]), ranges[:MOST_PICTURED]
+    return Content(
+        title=estimator.title,
+        noun="result",
+        points="Fixes",
+        ranges=ranges,
+        entries=[_entry(each, estimator.caution) for each in shown],
+        overview=overview(run, shown),
+        shows_all=True,
+        shows_fixes=run.plan[Saving].show_fixes,
+        methods=list(_methods(run, ranges)),
+        sources=estimator.sources,
+    )
+
+
+def _entry(each: HomeRange, caution: str) -> Entry:
+    timing, chart = None, None
+    with suppress(InputError):  # an opened result's input may be gone
+        timing, chart = Timing.of(each.track.time), VariogramChart.of(each)
+    figures = ([variogram(chart)] if chart else []) + ([schedule(timing)] if timing else [])
+    return Entry(each, _verdict(each, caution), list(_facts(each, timing)), figures)
+
+
+def _verdict(each: HomeRange, caution: str) -> str:
+    if each.model is None:
+        return caution
+    size = f"The {each.n:,} fixes have an effective sample size of about {each.n_eff:,.0f}."
+    if each.status == "unbounded":
+        return f"Do not report this as a home range. {size} {each.message}"
+    low, high = each.limits or each.model.limits
+    advice = next(text for least, text in BY_SAMPLE if each.n_eff >= least)
+    return f"{size} {advice} The true area is likely {low:.2f} to {figure(high)} times that given."
+
+
+def _facts(each: HomeRange, timing: Timing | None) -> Iterator[tuple[str, str]]:
+    if timing:
+        usual, longest = span_text(timing.usual_step), span_text(timing.longest_step)
+        yield (
+            "Tracked",
+            f"{timing.start:%Y-%m-%d} to {timing.end:%Y-%m-%d} ({span_text(timing.span)})",
+        )
+        yield "Between fixes", f"usually {usual}, at most {longest}"
+    if model := each.model:
+        yield "Model", model.name
+        scales = {"Range crossing time": model.tau_position, "Heading kept for": model.tau_velocity}
+        for name, tau in scales.items():
+            if tau:
+                limits = f"{span_text(tau.low)} to {span_text(tau.high)}"
+                yield name, f"{span_text(tau.estimate)} ({limits})"
+    if each.bandwidth is not None:
+        yield "Bandwidth", length_text(each.h)
+    if each.moved:
+        yield "Moved inside the boundary", f"{each.moved:,} fixes"
+
+
+def _methods(run: Run, ranges: Sequence[HomeRange]) -> Iterator[str]:
+    options, grouping, placing = run.plan[Estimating], run.plan[Grouping], run.plan[Placing]
+    if grouping.by:
+        yield f"Each animal's fixes were split by {', '.join(grouping.by)}."
+    if grouping.window:
+        length, step = (
+            span_text(s.total_seconds())
+            for s in (grouping.window, grouping.step or grouping.window)
+        )
+        yield f"Estimates were made in windows of {length}, {step} apart."
+    yield f"We estimated {levels_text(run.levels)} isopleths"
+    yield from estimator_for(options).describe(options, ranges)
+    if options.weight_column:
+        yield f"Fixes were weighted by {options.weight_column}."
+    if placing.boundary is not None or placing.barrier is not None:
+        moved = sum(each.moved for each in ranges)
+        yield f"Ranges were confined by polygons, and fixes just outside moved in ({moved:,})."
+    planes = sorted({each.crs.name for each in ranges if each.has_area})
+    plane = f"the plane “{planes[0]}”" if len(planes) == 1 else "local planes true to area"
+    yield f"Areas were measured in {plane}."

@@ -1,0 +1,132 @@
+"""What a report of heat maps says and shows."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import to_hex
+
+from homerange.core.units import length_text
+from homerange.geometry.surface import Surface
+from homerange.options.saving import Saving
+from homerange.options.sport import Smoothing
+from homerange.plot.heat.content import DENSITY, heat, heat_scale, outlines, own_scale, points
+from homerange.plot.heat.pitches import placed, view
+from homerange.plot.heat.themes import THEMES
+from homerange.report.figures import (
+    Figure,
+    Trace,
+    axis_of,
+    isopleth_traces,
+    joined,
+    layout_of,
+    numbers,
+    planar,
+)
+from homerange.report.page import Content, Entry, levels_text
+from homerange.results.home_range import HomeRange
+from homerange.results.record import Run
+from homerange.sport.pitch import Pitch
+from homerange.sport.record import pitch_of
+
+MOST_CELLS = 60
+"""Along a map in the page, which holds every cell as text."""
+FEW_POINTS = 30
+SOURCES = {"Parzen 1962": "Annals of Mathematical Statistics 33:1065"}
+
+
+def content(run: Run, ranges: Sequence[HomeRange], pictured: Iterator[HomeRange]) -> Content:
+    pitch, maps = pitch_of(run), list(pictured)
+    scale, traces = heat_scale(maps, pitch), isopleth_traces(maps, run.levels, pitch.crs)
+    turned = (_placed(trace, pitch) for trace in traces)
+    return Content(
+        title="Heat maps",
+        noun="map",
+        points="Positions",
+        ranges=ranges,
+        entries=[_entry(each, run, own_scale(each, scale, pitch)) for each in maps],
+        overview={"data": planar([*turned, _markings(pitch)]), "layout": _layout(pitch)},
+        shows_all=False,
+        shows_fixes=False,
+        methods=[_methods(run, ranges)],
+        sources=SOURCES,
+    )
+
+
+def _entry(each: HomeRange, run: Run, scale: ScalarMappable) -> Entry:
+    verdict = f"The map rests on {each.n:,} positions."
+    if each.n < FEW_POINTS:
+        verdict += " That is few: the map shows those points, not a habit."
+    if each.surface is None:
+        return Entry(each, verdict, [], [])
+    mean = "{mean_x:.1f} m, {mean_y:.1f} m".format(**each.extras)
+    facts = [("Bandwidth", length_text(each.h)), ("Mean position", mean)]
+    pitch = pitch_of(run)
+    layout = _layout(pitch) | {"dragmode": False, "plot_bgcolor": THEMES[pitch.style.theme].paper}
+    data = [_image(each.surface, pitch, scale), *planar(_overlay(each, run), digits=4)]
+    return Entry(each, verdict, facts, [{"data": data, "layout": layout}])
+
+
+def _image(surface: Surface, pitch: Pitch, scale: ScalarMappable) -> Figure:
+    values, x, y = heat(surface.coarsened(math.ceil(max(surface.grid.shape) / MOST_CELLS)), pitch)
+    (low, high), shares = scale.get_clim(), np.linspace(0, 1, 33)
+    colours = scale.to_rgba(low + shares * (high - low))
+    return {
+        "type": "heatmap",
+        "x": numbers(x[1:-1], 4),
+        "y": numbers(y[1:-1], 4),
+        "z": [[value or 0 for value in row] for row in values.round(1).tolist()],
+        "zmin": low,
+        "zmax": high,
+        "zsmooth": "best",
+        "colorscale": [[s, to_hex(c)] for s, c in zip(shares.tolist(), colours, strict=True)],
+        "colorbar": {"thickness": 10, "title": {"text": DENSITY, "side": "right"}},
+        "hoverinfo": "skip",
+    }
+
+
+def _overlay(each: HomeRange, run: Run) -> Iterator[Trace]:
+    pitch = pitch_of(run)
+    ink = THEMES[pitch.style.theme].ink
+    for lines, dashes in outlines(each, pitch, run.levels):
+        yield *joined(lines), _line(ink, ",".join(f"{1.5 * d:g}px" for d in dashes) or "solid")
+    if run.plan[Saving].show_fixes:
+        x, y = points(each, pitch).T
+        yield x, y, {"mode": "markers", "marker": {"size": 4, "color": ink}, "hoverinfo": "skip"}
+
+
+def _markings(pitch: Pitch) -> Trace:
+    """With no switch in its `meta`, the page adds it to every map."""
+    style = _line(THEMES[pitch.style.theme].lines) | {"meta": []}
+    return _placed((*joined(pitch.lines()), style), pitch)
+
+
+def _placed(trace: Trace, pitch: Pitch) -> Trace:
+    x, y = placed(np.column_stack(trace[:2]), pitch).T
+    return x, y, trace[2]
+
+
+def _line(colour: str, dash: str = "solid") -> dict[str, Any]:
+    line = {"color": colour, "width": 1, "dash": dash}
+    return {"mode": "lines", "line": line, "hoverinfo": "skip"}
+
+
+def _layout(pitch: Pitch) -> Figure:
+    across, up = view(pitch).T.tolist()
+    bare = {"showgrid": False, "constrain": "domain"}
+    return layout_of(
+        xaxis=axis_of("Metres", range=across[::-1] if pitch.style.vertical else across, **bare),
+        yaxis=axis_of("", range=up, scaleanchor="x", **bare),
+    )
+
+
+def _methods(run: Run, ranges: Sequence[HomeRange]) -> str:
+    widths = sorted({each.h for each in ranges if each.has_area})
+    return (
+        "Heat maps are kernel density estimates (Parzen 1962) with the "
+        f"{run.plan[Smoothing].kernel.title()} kernel and a bandwidth of "
+        f"{' or '.join(map(length_text, widths[:3]))}, with all the probability kept on the pitch. "
+        f"Areas are those of the {levels_text(run.levels)} isopleths."
+    )

@@ -1,0 +1,135 @@
+"""The fixes of an opened result, read again from its input if that has not changed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from homerange.animals.reading import read_fixes
+from homerange.animals.study import Animals, columns_of
+from homerange.core.arrays import Floats
+from homerange.core.errors import InputError
+from homerange.core.fixes import Fixes
+from homerange.core.track import Track
+from homerange.geometry.place import Place
+from homerange.options.fields import Options
+from homerange.options.plan import Plan
+from homerange.options.reading import Reading
+from homerange.options.written import IN_MEMORY
+from homerange.results.inputs import FIXES, Input, file_checksum
+from homerange.results.record import Run
+from homerange.run.study import FinishedStudy
+from homerange.sport.record import MatchRun
+from homerange.sport.study import heatmap_study
+
+
+def located(each: Input, hint: str | None, folder: Path, places: Sequence[Path]) -> Input:
+    """The input with the first of its likely locations that has a file, if any has."""
+    if each.path is None:
+        return each
+    path, folder = Path(each.path), folder.resolve()
+    candidates = [place / name for place in places for name in (path.name, path)]
+    candidates += [place for place in places if place.name == path.name or each.role == FIXES]
+    candidates += [folder / hint] if hint else []
+    candidates += [path.absolute(), *(base / path for base in (folder, *folder.parents))]
+    found = [candidate for candidate in dict.fromkeys(candidates) if candidate.is_file()]
+    # Checksums take long, so they wait until the fixes are wanted, unless they must choose.
+    if len({candidate.resolve() for candidate in found}) > 1:
+        found.sort(key=lambda candidate: file_checksum(candidate) != each.sha256)
+    return replace(each, location=found[0].resolve() if found else None)
+
+
+def verified(each: Input) -> Path:
+    """Where the input is, once it is known to be what the run read."""
+    if each.path is None:
+        raise InputError(
+            "This needs the fixes, which came from a table in memory and are not in the results "
+            "folder. Run hr.estimate or hr.heatmap on that table again."
+        )
+    if each.location is None or not each.location.is_file():
+        raise InputError(
+            f"This needs the input file {each.path}, which can't be found. Say where it is now, "
+            "as in hr.open(folder, inputs='old/data')."
+        )
+    if file_checksum(each.location) != each.sha256:
+        raise InputError(
+            f"This needs the input file {each.path}, which has changed since the results were "
+            "made: its checksum differs. Restore it, or estimate again from the new file."
+        )
+    return each.location
+
+
+def with_files(plan: Plan, inputs: Iterable[Input]) -> Plan:
+    """The plan with its options' files verified, wherever they are now."""
+    paths: dict[str, list[Path]] = {}
+    for each in inputs:
+        paths.setdefault(each.role, []).append(verified(each))
+
+    def moved(options: Options) -> Options:
+        own = {name: paths[name] for name in vars(options) if name in paths}
+        return replace(options, **{name: p if p[1:] else p[0] for name, p in own.items()})
+
+    return Plan(tuple(map(moved, plan.sets)))
+
+
+@dataclass
+class StoredFixes:
+    """What all the results of one opened folder ask for their fixes."""
+
+    run: Run
+    excluded: pd.DataFrame
+    counts: Mapping[str, int]
+    places: Mapping[str, Place]
+    stored: Mapping[str, Floats]
+    """The positions that the folder holds itself."""
+    unused: tuple[str, ...] = ("zones", "template")
+    """The options whose files are not needed."""
+    _tracks: dict[str, Track] | None = field(default=None, repr=False)
+
+    def track(self, id: str) -> Track:
+        if self._tracks is None:
+            self._tracks = self._read()
+        return self._tracks.get(id, Track(np.zeros(0), np.zeros(0)))
+
+    def positions(self, id: str) -> Floats:
+        if id in self.stored:
+            return self.stored[id]
+        track = self.track(id)
+        return np.column_stack([track.x, track.y])
+
+    def _read(self) -> dict[str, Track]:
+        inputs = [each for each in self.run.inputs if each.role not in self.unused]
+        plan = with_files(self.run.plan, [each for each in inputs if each.role != FIXES])
+        paths = [verified(each) for each in inputs if each.role == FIXES]
+        if isinstance(self.run, MatchRun):
+            maps = FinishedStudy.of(heatmap_study(paths, plan)).ranges
+            tracks, counts = {m.id: m.track for m in maps}, {m.id: m.n for m in maps}
+        else:
+            tracks = self._animals(paths, plan)
+            counts = {id: len(track) for id, track in tracks.items()}
+        for id, count in self.counts.items():
+            if counts.get(id, 0) != count:
+                raise InputError(
+                    f"The input now gives {id!r} {counts.get(id, 0):,} fixes, and the results were "
+                    f"made from {count:,}. Estimate again to get what needs the fixes."
+                )
+        return tracks
+
+    def _animals(self, paths: list[Path], plan: Plan) -> dict[str, Track]:
+        """The rows that were screened out then are left out now, whatever today's rules say."""
+        reading = replace(plan[Reading], screen=False)
+        if reading.deployments == IN_MEMORY:
+            reading = replace(reading, deployments=None)
+        fixes = self._as_screened(read_fixes(paths, reading, keep=columns_of(plan)))
+        animals = Animals.of(fixes, plan)
+        groups = [group for group in animals.groups if group.id in self.places]
+        return {g.id: animals.job(g, self.places[g.id]).placed()[0] for g in groups}
+
+    def _as_screened(self, fixes: Fixes) -> Fixes:
+        table = self.excluded[self.excluded["reason"] != "outside_boundary"]
+        doubted = np.flatnonzero(fixes.usable & np.isin(fixes.row, table["row"]))
+        keys = set(zip(table["row"], table["id"], table["file"], strict=True))
+        own = zip(fixes.row[doubted], fixes.id[doubted], fixes.file[doubted], strict=True)
+        return fixes.exclude(doubted[np.array([key in keys for key in own], dtype=bool)], "earlier")

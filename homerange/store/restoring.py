@@ -1,0 +1,97 @@
+"""One group's entry in run.json as the result that it describes."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from pyproj import CRS
+
+from homerange.geometry.isopleths import isopleth_area
+from homerange.geometry.polygons import polygonal
+from homerange.geometry.projection import transform_shapes
+from homerange.movement.model import Model, TimeScale
+from homerange.results.home_range import HomeRange, Outline
+from homerange.store.groups import with_surface
+from homerange.store.migration import Record
+from homerange.store.rereading import StoredFixes
+
+# A group's other keys in run.json are the values that its method fitted.
+GROUP_KEYS = {
+    *("status", "message", "method", "n", "moved", "labels", "extras", "crs", "limits"),
+    *("areas_m2", "room_m2", "file_stem", "region", "bandwidth_m2", "model"),
+}
+SAME_AREA = 0.005
+
+
+def taken_outlines(
+    group: Record, levels: Sequence[float], shapes: Iterator[Any], source: CRS, plane: CRS
+) -> dict[Any, Outline]:
+    """Take the group's polygons from those of the folder, and put them back on its plane."""
+    outlines = {}
+    for level, area in zip(levels, map(_number, group["areas_m2"]), strict=True):
+        if not math.isnan(area):
+            written = next(shapes, shapely.MultiPolygon()) if area else shapely.MultiPolygon()
+            shape = polygonal(transform_shapes(written, source, plane))
+            if abs(shape.area - area) > SAME_AREA * area:
+                raise ValueError("the isopleths are not those that the run wrote")
+            outlines[level, None] = Outline(shape, area)
+    return outlines
+
+
+def restored(
+    id: str, group: Record, fixes: StoredFixes, outlines: dict[Any, Outline], folder: Path
+) -> HomeRange:
+    bandwidth, place = group["bandwidth_m2"], fixes.places[id]
+    assert place.crs is not None
+    result = HomeRange(
+        id=id,
+        **{name: group[name] for name in ("status", "message", "method", "n", "moved", "labels")},
+        crs=place.crs,
+        region=place.region,
+        room=_number(group["room_m2"], math.inf),
+        extras={name: math.nan if v is None else v for name, v in group["extras"].items()},
+        bandwidth=None if bandwidth is None else np.array(bandwidth),
+        model=group["model"] and _model(group["model"]),
+        limits=group["limits"] and _limits(group["limits"]),
+        fitted={k: _number(v, math.inf) for k, v in group.items() if k not in GROUP_KEYS},
+        _fixes=fixes,
+        _outlines=outlines,
+    )
+    return _checked(with_surface(result, folder, group["file_stem"]), fixes.run.levels[-1])
+
+
+def _checked(result: HomeRange, level: float) -> HomeRange:
+    """A raster whose cells are wider than the bandwidth doesn't give its own isopleths back."""
+    if result.surface is None:
+        return result
+    if abs(isopleth_area(result.surface, level) / result.area(level) - 1) < 2 * SAME_AREA:
+        return result
+    return replace(
+        result,
+        _no_new_levels=f"The raster of {result.id!r} is too coarse to draw new levels from. "
+        "Estimate again, with all the levels that you need.",
+    )
+
+
+def _model(stored: Record) -> Model:
+    scales = {
+        name: stored[name]
+        and TimeScale(**{k: _number(v, math.inf) for k, v in stored[name].items()})
+        for name in ("tau_position", "tau_velocity")
+    }
+    arrays = {name: np.array(stored[name]) for name in ("mean", "sigma")}
+    aicc = {name: _number(value, math.inf) for name, value in stored["aicc"].items()}
+    return Model(**stored | scales | arrays | {"limits": _limits(stored["limits"]), "aicc": aicc})
+
+
+def _limits(stored: list[float | None]) -> tuple[float, float]:
+    return _number(stored[0]), _number(stored[1], math.inf)
+
+
+def _number(value: float | None, otherwise: float = math.nan) -> float:
+    """JSON has null for both infinity and no number."""
+    return otherwise if value is None else value
