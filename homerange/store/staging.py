@@ -1,39 +1,67 @@
-"""Write a run beside the earlier one, and replace that only when the new one is whole."""
+"""Write a run beside the earlier one, and replace that only when the new one is whole.
+
+Each run writes in a hidden stage of its own and holds that stage's lock, which the system
+releases if the run is killed. Nothing is flushed to the disk, so a power cut is not covered.
+"""
 
 import json
 import shutil
-import subprocess
-import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from secrets import token_hex
 
 from filelock import FileLock, Timeout
 
 from homerange.core.errors import InputError
-from homerange.store import swap
+from homerange.store.swap import PLAN, RECORD, inside, settle, swap
 
-RECORD = "run.json"
-PREFIX = ".homerange-"
+__all__ = ["RECORD", "earlier_files", "files_in", "recover", "staged"]
+
+STAGE = ".homerange-*.tmp"
+PATIENCE = 30
+"""Seconds to wait for a live run to finish moving its files."""
+
+
+def recover(folder: Path) -> None:
+    """Put the earlier run back, if a run was killed while it was moving its files into `folder`.
+
+    Any other folder is only looked at.
+    """
+    if (folder / RECORD).exists():
+        return
+    for plan in list(folder.glob(f"{STAGE}/{PLAN}")):
+        try:
+            _clear(plan.parent, wait=PATIENCE)
+        except OSError as error:
+            if plan.exists():
+                raise InputError(
+                    f"A run was stopped while saving to {folder}, and its changes can't be "
+                    f"undone: {error.strerror or error}. Make the folder writable and close any "
+                    "program that has its files open, then try again."
+                ) from None
 
 
 def earlier_files(folder: Path, *, overwrite: bool) -> list[str]:
     """The files of the run that is in `folder`, if one is and it may be replaced."""
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Give -o a folder.")
+        raise InputError(f"{folder} is a file, and results are saved in a folder. Name a folder.")
+    recover(folder)
     if not (folder / RECORD).exists():
         return []
     if not overwrite:
-        raise InputError(f"{folder} already holds results. Add --overwrite, or use another folder.")
+        raise InputError(
+            f"{folder} already holds results. Save to another folder, or replace them with "
+            "`--overwrite`."
+        )
     try:
-        names = [*json.loads((folder / RECORD).read_bytes())["files"], RECORD]
-        inside = [name for name in names if not Path(name).anchor and ".." not in Path(name).parts]
+        names = inside([*json.loads((folder / RECORD).read_bytes())["files"], RECORD])
     except (ValueError, KeyError, TypeError):
         raise InputError(
-            f"{folder / RECORD} does not list an earlier run's files. Use another folder."
+            f"{folder / RECORD} does not list the files of an earlier run, so they can't be "
+            "replaced. Save to another folder."
         ) from None
-    return [name for name in dict.fromkeys(inside) if (folder / name).is_file()]
+    return [name for name in dict.fromkeys(names) if (folder / name).is_file()]
 
 
 def files_in(folder: Path) -> list[str]:
@@ -47,20 +75,16 @@ def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
     """An empty folder to write in, whose files go to `folder` if the block ends well."""
     is_new = not folder.exists()
     try:
-        _clear_abandoned(folder)
         earlier_files(folder, overwrite=overwrite)
-        folder.mkdir(parents=True, exist_ok=True)
-        stage = Path(tempfile.mkdtemp(prefix=PREFIX, dir=folder))
-        try:
-            with FileLock(stage / "lock"):
-                (stage / "new").mkdir()
-                yield stage / "new"
-                _commit(stage, earlier_files(folder, overwrite=overwrite))
-        finally:
-            _discard(stage)
+        with _only_stage(folder) as stage:
+            new = stage / "new"
+            new.mkdir()
+            yield new
+            swap(stage, earlier_files(folder, overwrite=overwrite), files_in(new))
     except OSError as error:
         raise InputError(
-            f"Can't write to {folder}: {error.strerror or error}. Earlier results are unchanged."
+            f"Can't write to {folder}: {error.strerror or error}. Any earlier results are kept. "
+            "Check the free space and the permissions, or save to another folder."
         ) from None
     finally:
         if is_new:
@@ -68,48 +92,32 @@ def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
                 folder.rmdir()
 
 
-def _commit(stage: Path, old: list[str]) -> None:
-    folder, new = stage.parent, files_in(stage / "new")
-    ours = {name.casefold() for name in old}
-    for name in new:
-        if (folder / name).exists() and name.casefold() not in ours:
-            raise InputError(
-                f"{folder / name} is in the way, and no earlier run wrote it. "
-                "Move it, or use another folder."
-            )
-    # The record leaves first and arrives last: a folder that has one is whole.
-    plan = {
-        name: sorted(files, key=lambda f: (f == RECORD) == (name == "new"))
-        for name, files in (("old", old), ("new", new))
-    }
-    (stage / "draft").write_text(json.dumps(plan))
-    (stage / "draft").rename(stage / swap.PLAN)
-    if not old:
-        swap.swap(stage)
-        return
-    command = [sys.executable, "-I", "-S", swap.__file__, str(stage)]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, start_new_session=True
-    ) as mover:
-        try:
-            complaint = mover.communicate()[1]
-        finally:
-            mover.wait()
-    if mover.returncode:
-        raise OSError(complaint.strip())
+@contextmanager
+def _only_stage(folder: Path) -> Iterator[Path]:
+    """A new stage, once those of killed runs are cleared. A live run's is a refusal."""
+    stage = folder / STAGE.replace("*", token_hex(4))
+    try:
+        stage.mkdir(parents=True)
+        # Locking before looking means that, of two runs, at least one sees the other.
+        with FileLock(stage / "lock"):
+            for other in set(folder.glob(STAGE)) - {stage}:
+                _clear(other, wait=0)
+            try:
+                yield stage
+            finally:
+                settle(stage)
+    finally:
+        if not (stage / PLAN).exists():  # otherwise it holds files of the earlier run
+            shutil.rmtree(stage, ignore_errors=True)
 
 
-def _discard(stage: Path) -> None:
-    swap.undo(stage)
+def _clear(stage: Path, *, wait: float) -> None:
+    """Remove another run's stage, unless that run is still alive after `wait` seconds."""
+    try:
+        with FileLock(stage / "lock", timeout=wait):
+            settle(stage)
+    except Timeout:
+        raise InputError(
+            f"Another run is saving to {stage.parent}. Wait for it to end, or use another folder."
+        ) from None
     shutil.rmtree(stage, ignore_errors=True)
-
-
-def _clear_abandoned(folder: Path) -> None:
-    """A killed run leaves its stage behind. A live one holds the stage's lock."""
-    for stage in folder.glob(f"{PREFIX}*/new"):
-        try:
-            with FileLock(stage.parent / "lock", timeout=0):
-                pass
-        except Timeout:
-            continue
-        _discard(stage.parent)
