@@ -97,12 +97,17 @@ class Pitch:
         if self.polygon is None:
             sport, middle = self.sport, np.array([self.length, self.width]) / 2
             from_end = np.array([-middle[0], 0])
-            depths = [0, middle[0], *(depth * self.scale for depth in sport.across)]
+            depths = [depth * self.scale for depth in sport.across]
             marks = [np.array([[depth, 0], [depth, middle[1]]]) + from_end for depth in depths]
-            marks.append(np.array([[0, middle[1]], middle]))
+            # Where play stops at an end line or a side line, the outline already draws it.
+            edges = np.array([[[middle[0], 0], middle], [[0, middle[1]], middle]])
+            marks += list(edges[np.array(sport.apron) > 0])
+            if sport.corner:
+                marks.append(middle - np.array(sport.corner) * self.scale)
             marks += [np.array(mark) * self.scale + from_end for mark in sport.ends]
             marks += [np.array(mark) * self.scale for mark in sport.middle]
-            found += list(shapely.intersection(_mirrored(marks, middle), area))
+            halfway = shapely.LineString([(middle[0], 0), (middle[0], self.width)])
+            found += list(shapely.intersection([halfway, *_mirrored(marks, middle)], area))
             if sport.goal:
                 found += _mirrored([np.array(sport.goal) * self.scale + from_end], middle)
         parts = shapely.get_parts(found)

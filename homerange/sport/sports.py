@@ -10,6 +10,8 @@ from dataclasses import dataclass
 Line = tuple[tuple[float, float], ...]
 
 FOOT, YARD = 0.3048, 0.9144
+WIDEST_SPOT = 0.5
+"""A closed mark no wider than this is painted solid."""
 
 
 def arc(x: float, y: float, radius: float, start: float = 0, end: float = 360) -> Line:
@@ -28,8 +30,8 @@ def dee(radius: float, goal: float) -> Line:
     return (radius, 0), *arc(0, goal / 2, radius, 0, 90)
 
 
-def spot(x: float, y: float = 0) -> Line:
-    return arc(x, y, 0.12)
+def spot(x: float, y: float = 0, radius: float = 0.12) -> Line:
+    return arc(x, y, radius)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,8 @@ class Sport:
     """Lines from side to side, by their distance from the end line."""
     goal: Line = ()
     """Like `ends`, but it may stand off the pitch."""
+    corner: Line = ()
+    """A mark measured inwards from the corner, on both axes."""
     rounding: float = 0
     """The radius of the corners."""
     apron: tuple[float, float] = (0, 0)
@@ -60,9 +64,10 @@ FOOTBALL = Sport(
     width=68,
     cell=1,
     bandwidths=(2, 5),
-    ends=(box(5.5, 18.32), box(16.5, 40.32), spot(11), arc(11, 0, 9.15, 0, 53.05)),
-    middle=(arc(0, 0, 9.15, 0, 90), spot(0)),
+    ends=(box(5.5, 18.32), box(16.5, 40.32), spot(11, radius=0.2), arc(11, 0, 9.15, 0, 53.05)),
+    middle=(arc(0, 0, 9.15, 0, 90), spot(0, radius=0.2)),
     goal=box(-2, 7.32),
+    corner=arc(0, 0, 1, 0, 90),
     keepers=True,
 )
 _HASH_MARKS = tuple(((yard * YARD, 2.82), (yard * YARD, 3.43)) for yard in range(11, 60))

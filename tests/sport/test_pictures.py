@@ -3,6 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import rasterio
+import shapely
 from click.testing import CliRunner
 from matplotlib.figure import Figure
 
@@ -12,13 +13,13 @@ from homerange.cli.heatmap import heatmap
 
 def drawn(maps, **style):
     """The picture as rows of pixels."""
-    from matplotlib.backends.backend_agg import FigureGridderAgg
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-    gridder = FigureGridderAgg(Figure((4, 4), dpi=60))
-    ax = gridder.figure.add_subplot()
+    canvas = FigureCanvasAgg(Figure((4, 4), dpi=60))
+    ax = canvas.figure.add_subplot()
     assert maps.plot(ax, show_fixes=False, **style) is ax
-    gridder.draw()
-    return np.asarray(gridder.buffer_rgba())[..., :3].astype(int)
+    canvas.draw()
+    return np.asarray(canvas.buffer_rgba())[..., :3].astype(int)
 
 
 @pytest.mark.parametrize("pitch", ["football", "rugby"])
@@ -30,6 +31,28 @@ def test_a_left_winger_is_drawn_on_the_left_wing(pitch, banded, vertical, right)
     rows, columns = np.nonzero(pixels[..., 0] - pixels[..., 2] > 100)
     assert rows.max() < 125
     assert columns.min() > 125 if right else columns.max() < 125
+
+
+@pytest.mark.parametrize("vertical", [False, True])
+@pytest.mark.parametrize(("length", "width"), [(105, 68), (100, 64)])
+def test_football_is_marked_as_the_laws_say(length, width, vertical):
+    maps = hr.heatmap(pd.DataFrame({"x": [85], "y": [58]}), pitch=(length, width))
+    ax = maps.plot(Figure().add_subplot(), vertical=vertical, outlines=False, show_fixes=False)
+    lines, spots = (
+        [path.vertices[:, :: -1 if vertical else 1] for path in layer.get_paths()]
+        for layer in ax.collections
+    )
+    half, diagonal = width / 2, np.sqrt(0.5)
+    corner_arc, goal, halfway = (diagonal, diagonal), (-2, half + 3.66), (length / 2, 1)
+    boxes = [(5.5, half + 9.16), (16.5, half + 20.16)]
+    circles = [(11 + 9.15, half), (length / 2 - 9.15, half)]
+    marks = np.array([corner_arc, goal, halfway, *boxes, *circles, (0, 5), (5, 0)])
+    for points in (marks, (length, width) - marks):
+        assert shapely.distance(shapely.points(points), shapely.MultiLineString(lines)).max() < 0.01
+    centres = {shapely.Polygon(spot).centroid.coords[0] for spot in spots}
+    assert np.unique(np.round(list(centres), 6), axis=0).tolist() == [
+        [x, half] for x in (11, length / 2, length - 11)
+    ]
 
 
 def test_the_sheet_has_one_scale_and_a_row_for_each_team(maps):

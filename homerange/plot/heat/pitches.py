@@ -3,13 +3,13 @@
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.path import Path
 
 from homerange.core.arrays import Floats
 from homerange.plot.heat.themes import THEMES
 from homerange.sport.pitch import Pitch
-from homerange.sport.sports import FOOTBALL
+from homerange.sport.sports import WIDEST_SPOT
 
 LINES = 3
 """The markings' place in the order of drawing: over the heat, and under the isopleths."""
@@ -49,13 +49,12 @@ def view(pitch: Pitch) -> Floats:
 def draw_pitch(ax: Axes, pitch: Pitch, *, weight: float = 1) -> None:
     """The markings, the limits and the arrow of attack. `weight` scales lines and letters."""
     theme = THEMES[pitch.style.theme]
-    if pitch.sport == FOOTBALL and pitch.scale == 1:
-        _draw_football(ax, pitch, 0.9 * weight)
-    else:
-        lines = [placed(line, pitch) for line in pitch.lines()]
-        ax.add_collection(
-            LineCollection(lines, colors=theme.lines, linewidths=0.9 * weight, zorder=LINES)
-        )
+    lines = [placed(line, pitch) for line in markings(pitch)]
+    spots = [line for line in lines if _is_spot(line)]
+    ax.add_collection(
+        LineCollection(lines, colors=theme.lines, linewidths=0.9 * weight, zorder=LINES)
+    )
+    ax.add_collection(PolyCollection(spots, facecolors=theme.lines, linewidths=0, zorder=LINES))
     (left, bottom), (right, top) = view(pitch)
     ax.set(xlim=(right, left) if pitch.style.vertical else (left, right), ylim=(bottom, top))
     ax.set(aspect="equal", facecolor=theme.paper, xticks=[], yticks=[])
@@ -64,21 +63,8 @@ def draw_pitch(ax: Axes, pitch: Pitch, *, weight: float = 1) -> None:
         _draw_arrow(ax, pitch, weight)
 
 
-def _draw_football(ax: Axes, pitch: Pitch, width: float) -> None:
-    import mplsoccer  # here, since it loads pyplot and seaborn
-
-    kind = mplsoccer.VerticalPitch if pitch.style.vertical else mplsoccer.Pitch
-    kind(
-        pitch_type="custom",
-        pitch_length=pitch.length,
-        pitch_width=pitch.width,
-        pitch_color="none",
-        line_color=THEMES[pitch.style.theme].lines,
-        linewidth=width,
-        line_zorder=LINES,
-        goal_type="box",
-        corner_arcs=True,
-    ).draw(ax=ax)
+def _is_spot(line: Floats) -> bool:
+    return bool(np.ptp(line, axis=0).max() <= WIDEST_SPOT and np.allclose(line[0], line[-1]))
 
 
 def _draw_arrow(ax: Axes, pitch: Pitch, weight: float) -> None:
