@@ -7,7 +7,7 @@ from skimage.measure import find_contours
 
 from homerange.core.arrays import Floats
 from homerange.geometry.grid import Grid
-from homerange.geometry.polygons import clipped, polygonal
+from homerange.geometry.polygons import clipped, multipolygon, polygonal
 
 
 def contour(values: Floats, grid: Grid, threshold: float) -> MultiPolygon:
@@ -32,7 +32,7 @@ def contour(values: Floats, grid: Grid, threshold: float) -> MultiPolygon:
         *grid.position(row + top, column + left),
         indices=np.repeat(np.arange(len(lines)), [len(line) for line in lines]),
     )
-    shape = polygonal(_assemble(rings))
+    shape = polygonal(_assemble(np.asarray(rings)))
     return clipped(shape, grid) if at_edge else shape
 
 
@@ -40,7 +40,7 @@ def _assemble(rings: np.ndarray) -> MultiPolygon:
     """Give each hole to the smallest shell around it. Shells run anticlockwise."""
     is_shell = shapely.is_ccw(rings)
     shells, holes = rings[is_shell], rings[~is_shell]
-    filled = shapely.polygons(shells)
+    filled = np.asarray(shapely.polygons(shells))
     if len(holes) and len(shells):
         tree = shapely.STRtree(shapely.get_point(holes, 0))
         shell, hole = tree.query(filled, predicate="contains")
@@ -49,5 +49,5 @@ def _assemble(rings: np.ndarray) -> MultiPolygon:
         owners = np.concatenate([np.arange(len(shells)), shell[order][first]])
         order = np.argsort(owners, kind="stable")
         rings = np.concatenate([shells, holes[hole]])[order]
-        filled = shapely.polygons(rings, indices=owners[order])
-    return shapely.multipolygons(filled) if len(filled) else MultiPolygon()
+        filled = np.asarray(shapely.polygons(rings, indices=owners[order]))
+    return multipolygon(filled)

@@ -84,9 +84,9 @@ class Grid:
             width, height = self.columns * self.dx, self.rows * self.dy
             fits = max(math.sqrt(width * height), (width + height) / 1000) / math.sqrt(MAX_CELLS)
             raise LimitError(
-                f"Cells of {self.dx:.3g} m need a grid of {self.columns:,} × {self.rows:,}, and "
-                f"the limit is {MAX_CELLS:,} cells. Use --cell-size {fits * 2:.2g} or more, "
-                "or a wider bandwidth."
+                f"Cells of {self.dx:.3g} m would need a grid of {self.columns:,} × {self.rows:,} "
+                f"cells, and the limit is {MAX_CELLS:,} in all. Use a wider bandwidth, or larger "
+                f"cells with `--cell-size {float(f'{fits * 2:.2g}'):g}` or more."
             )
         return self
 

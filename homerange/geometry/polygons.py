@@ -1,27 +1,33 @@
 """Polygons: tidying them, and the exact share of each cell that they cover."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import MultiPolygon
+from shapely.geometry.base import BaseGeometry
 
 from homerange.core.arrays import Floats, Ints
 from homerange.geometry.grid import Grid
 
 
-def polygonal(shape: Any) -> MultiPolygon:
+def polygonal(shape: BaseGeometry) -> MultiPolygon:
     """The areas in any geometry as one valid MultiPolygon, with anticlockwise shells."""
     if not shape.is_valid:
         shape = shapely.make_valid(shape, method="structure", keep_collapsed=False)
     if not isinstance(shape, MultiPolygon):
         parts = shapely.get_parts(shapely.get_parts(shape))
-        parts = parts[shapely.area(parts) > 0]
-        shape = shapely.multipolygons(parts) if len(parts) else MultiPolygon()
+        shape = multipolygon(parts[shapely.area(parts) > 0])
     return shapely.orient_polygons(shape)
 
 
-def clipped(shape: Any, grid: Grid) -> MultiPolygon:
+def multipolygon(polygons: NDArray[np.object_]) -> MultiPolygon:
+    """One geometry from a flat array of polygons, which may be empty."""
+    return cast(MultiPolygon, shapely.multipolygons(polygons)) if len(polygons) else MultiPolygon()
+
+
+def clipped(shape: BaseGeometry, grid: Grid) -> MultiPolygon:
     """The part of a polygon that lies on the grid."""
     return polygonal(shapely.intersection(shape, shapely.box(*grid.bounds)))
 

@@ -28,7 +28,7 @@ WIDEST_PLANE = 1_000_000.0
 
 
 def parse_crs(value: Any) -> CRS:
-    """A CRS from anything that pyproj takes, or `local` for metres on no map."""
+    """A CRS from anything that pyproj takes, or `local` for local coordinates in metres."""
     if isinstance(value, CRS):
         return value
     if isinstance(value, str) and value.strip().lower() == "local":
@@ -37,8 +37,8 @@ def parse_crs(value: Any) -> CRS:
         return CRS.from_user_input(value)
     except ProjError:
         raise InputError(
-            f"{value!r} is not a coordinate system. Give a code such as EPSG:32633, "
-            "or `local` for metres on no map."
+            f"{value!r} is not a known coordinate system. Give a code such as EPSG:32633, or the "
+            "word local for local coordinates in metres."
         ) from None
 
 
@@ -74,8 +74,8 @@ def _transformer(source: str, target: str) -> Transformer | None:
         return None
     if not all(mapped):
         raise InputError(
-            "Metres on no map can't be combined with a mapped coordinate system. "
-            "Give the real one with --crs."
+            "Local coordinates have no known place on the Earth, so they can't be combined with "
+            "data that do. Give their real coordinate system, as in `--crs EPSG:32633`."
         )
     return Transformer.from_crs(source, target, always_xy=True)
 
@@ -152,7 +152,7 @@ def shared_plane(planes: Sequence[CRS]) -> CRS:
     return planes[0] if len({plane.srs for plane in planes}) == 1 else DEGREES
 
 
-def _neighbourhoods(centres: Floats) -> list[Any]:
+def _neighbourhoods(centres: Floats) -> list[Ints]:
     if len(centres) < 2:
         return [np.arange(1)] * len(centres)
     # Sites are pooled in 50 km boxes first, so that the pairs stay few however many they are.
@@ -161,7 +161,7 @@ def _neighbourhoods(centres: Floats) -> list[Any]:
     near = np.array([np.linalg.norm(boxes - b, axis=1) < NEIGHBOURS_WITHIN / 50_000 for b in boxes])
     labels = connected_components(near, directed=False)[1][box.ravel()]
     pending = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-    done = []
+    done: list[Ints] = []
     while pending:
         members = pending.pop()
         offsets = metres[members] - metres[members].mean(axis=0)

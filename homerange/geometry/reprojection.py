@@ -1,11 +1,10 @@
 """Polygons from a working plane into any other system, whole across 180° and the poles."""
 
-from typing import Any
-
 import numpy as np
 import shapely
 from pyproj import CRS
 from shapely import MultiPolygon
+from shapely.geometry.base import BaseGeometry
 
 from homerange.core.errors import InputError
 from homerange.geometry.polygons import polygonal
@@ -31,11 +30,14 @@ def reprojected(shape: MultiPolygon, source: CRS, target: CRS) -> MultiPolygon:
         degrees = _cut_at_180(shapely.segmentize(shape, shape.length / 4000), source, geographic)
     moved = transform_shapes(degrees, geographic, target)
     if not np.isfinite(moved.bounds).all():
-        raise InputError(f"The ranges have no place in {target.name}. Choose another --to-crs.")
+        raise InputError(
+            f"The ranges lie outside the area that the coordinate system {target.name} can show. "
+            "Choose one that covers them, such as `--to-crs EPSG:4326`."
+        )
     return polygonal(moved)
 
 
-def _has_seam(target: CRS, degrees: Any) -> bool:
+def _has_seam(target: CRS, degrees: MultiPolygon) -> bool:
     latitude = np.full(2, (degrees.bounds[1] + degrees.bounds[3]) / 2)
     x, y = transform(np.array([-179.99999, 179.99999]), latitude, DEGREES, target)
     return bool(np.hypot(x[0] - x[1], y[0] - y[1]) > 1000)
@@ -49,7 +51,7 @@ def _cut_at_180(shape: MultiPolygon, source: CRS, target: CRS) -> MultiPolygon:
     return polygonal(shapely.union_all(parts))
 
 
-def _filled(ring: Any, source: CRS, target: CRS) -> Any:
+def _filled(ring: shapely.LinearRing, source: CRS, target: CRS) -> BaseGeometry:
     """The inside of one ring, between −180° and 180°."""
     x, y = shapely.get_coordinates(ring).T
     longitude, latitude = transform(x, y, source, target)

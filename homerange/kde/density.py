@@ -1,7 +1,6 @@
 """Arrays in, surface out."""
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +11,10 @@ from homerange.geometry.grid import Bounds, Grid, extent
 from homerange.geometry.place import Place
 from homerange.geometry.surface import Surface
 from homerange.kde.gridding import COMFORTABLE_CELLS, Gridder, gridder_for
-from homerange.kde.kernels import GAUSSIAN, kernel_named
+from homerange.kde.kernels import GAUSSIAN, Lengths, kernel_named
 from homerange.kde.parzen import normalised, numbers
 from homerange.kde.selectors import choose_bandwidth
+from homerange.options.choices import KernelName, Rule
 
 FEW_POINTS = 10_000
 
@@ -23,17 +23,42 @@ def density(
     x: ArrayLike,
     y: ArrayLike,
     *,
-    bandwidth: Any = "href",
-    kernel: str = "gaussian",
+    bandwidth: Rule | Lengths = "href",
+    kernel: KernelName = "gaussian",
     weights: ArrayLike | None = None,
     bounds: Bounds | None = None,
     cell_size: float | None = None,
 ) -> Surface:
-    """The kernel density of planar points on a grid.
+    """Compute the kernel density of points on a plane, as a grid of cells.
 
-    `bandwidth` is a length, a length per axis, a 2×2 matrix in squared units, or the name of a
-    classic selector. `bounds` is the grid's outer edge, (minx, miny, maxx, maxy): points beyond
-    it still count, and mass beyond it is not put back.
+    The points are taken as they are: nothing is projected or screened, and times play no part.
+    For the home ranges of tracked animals, use `estimate`.
+
+    Parameters
+    ----------
+    x, y : array_like, shaped (n,)
+        The coordinates, in metres or another unit of length, and not in degrees.
+    bandwidth : {"href", "adhoc", "lscv", "bcv", "plugin"}, float or array_like, default "href"
+        A rule that chooses the kernel's width from the points, or the width itself: one
+        distance, a distance for each axis, or a 2 × 2 matrix in squared units.
+    kernel : {"gaussian", "epanechnikov", "biweight", "cauchy", "picard"}, default "gaussian"
+        The shape of the kernel.
+    weights : array_like, shaped (n,), optional
+        How much each point counts. Only their ratios matter. By default all count equally.
+    bounds : (minx, miny, maxx, maxy), optional
+        The outer edge of the grid. Points beyond it still count, and the density that falls
+        beyond it is left out. By default the grid reaches well beyond all the points.
+    cell_size : float, optional
+        The side of a cell, in the units of `x` and `y`. By default it suits the bandwidth.
+
+    Returns
+    -------
+    Surface
+        The probability density in each cell. The first row of its `values` is the northernmost.
+
+    Examples
+    --------
+    One point in the north-east cell of a grid with two rows and three columns:
 
     >>> surface = density([2.5], [1.5], bandwidth=0.01, bounds=(0, 0, 3, 2), cell_size=1)
     >>> surface.values.round().tolist()
@@ -41,12 +66,15 @@ def density(
     """
     east, north = numbers(x, "x"), numbers(y, "y")
     if east.ndim != 1 or east.shape != north.shape or not len(east):
-        raise InputError(f"x and y have shapes {east.shape} and {north.shape}. Give both as (n,).")
+        raise InputError(
+            f"x has the shape {east.shape} and y has the shape {north.shape}. Give two flat lists "
+            "or arrays of the same length, with at least one point."
+        )
     spread = extent(east, north)
     if not np.isfinite(spread).all():
-        raise InputError("x and y must be finite. Drop the points that have no position.")
+        raise InputError("x and y must be finite numbers. Leave out the points with no position.")
     if cell_size is not None and not 0 < cell_size < math.inf:
-        raise InputError(f"cell_size is {cell_size!r}. It must be above zero.")
+        raise InputError(f"cell_size is {cell_size!r}. Give a distance above zero.")
     shape, shares = kernel_named(kernel), normalised(weights, len(east))
     matrix = choose_bandwidth(Track(east, north, weights=shares), bandwidth, shape)
     if bounds is None:
@@ -73,7 +101,10 @@ def _split(grid: Grid, parts: int) -> Grid:
 def _grid_of(bounds: Bounds, cell_size: float | None, finest: float) -> Grid:
     box = numbers(bounds, "bounds")
     if box.shape != (4,) or not (np.isfinite(box).all() and (box[2:] > box[:2]).all()):
-        raise InputError(f"bounds is {bounds!r}. Give (minx, miny, maxx, maxy).")
+        raise InputError(
+            f"bounds is {bounds!r}. Give four numbers, with each maximum above its minimum, as in "
+            "bounds=(minx, miny, maxx, maxy)."
+        )
     west, south, east, north = box.tolist()
     if cell_size is None:
         side = max(east - west, north - south)

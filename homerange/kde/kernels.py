@@ -1,15 +1,18 @@
 """Radial kernels, and the bandwidth matrix that scales them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import lambertw
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
+
+Lengths = float | Sequence[float] | Sequence[Sequence[float]] | NDArray[np.number]
+"""One length, a length for each axis, or a matrix in squared units."""
 
 
 @dataclass(frozen=True)
@@ -109,11 +112,11 @@ KERNELS = {kernel.name: kernel for kernel in _ALL}
 
 def kernel_named(name: str) -> Kernel:
     if str(name).lower() not in KERNELS:
-        raise InputError(f"There is no kernel {name!r}. Use one of {', '.join(KERNELS)}.")
+        raise InputError(f"There is no kernel called {name!r}. Use one of {', '.join(KERNELS)}.")
     return KERNELS[name.lower()]
 
 
-def bandwidth_matrix(bandwidth: Any, dimension: int = 2) -> Floats:
+def bandwidth_matrix(bandwidth: Lengths, dimension: int = 2, name: str = "The bandwidth") -> Floats:
     """H, in squared units, from a length, a length per axis, or H itself.
 
     >>> bandwidth_matrix((2, 3)).tolist()
@@ -133,7 +136,8 @@ def bandwidth_matrix(bandwidth: Any, dimension: int = 2) -> Floats:
         usable = False
     if not usable:
         raise InputError(
-            f"The bandwidth is {bandwidth!r}. Give a positive number, one for each of the "
-            f"{dimension} axes, or a symmetric positive-definite {dimension}×{dimension} matrix."
+            f"{name} is {bandwidth!r}, which can't be used. Give one positive distance, a distance "
+            f"for each axis, or a symmetric positive-definite {dimension} × {dimension} matrix in "
+            "squared units."
         )
     return matrix

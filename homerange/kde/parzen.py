@@ -1,13 +1,12 @@
 """The exact Parzen sum, which the gridded estimate is tested against."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
-from homerange.kde.kernels import bandwidth_matrix, kernel_named
+from homerange.kde.kernels import Lengths, bandwidth_matrix, kernel_named
+from homerange.options.choices import KernelName
 
 PAIRS_PER_BLOCK = 1 << 16
 
@@ -16,14 +15,37 @@ def parzen(
     samples: ArrayLike,
     at: ArrayLike,
     *,
-    bandwidth: Any,
-    kernel: str = "gaussian",
+    bandwidth: Lengths,
+    kernel: KernelName = "gaussian",
     weights: ArrayLike | None = None,
 ) -> Floats:
-    """The kernel density of `samples` at the points `at`, in any dimension.
+    """Compute the exact kernel density of a sample at given points, in any dimension.
 
-    Shapes are (n, d) and (m, d), or (n,) and (m,). The cost grows as n × m.
+    No grid is used, so the time taken grows with the number of samples times the number of
+    points. For a map of many fixes, `density` is much faster.
 
+    Parameters
+    ----------
+    samples : array_like, shaped (n, d) or (n,)
+        The observations, one to a row. A flat array is a sample in one dimension.
+    at : array_like, shaped (m, d) or (m,)
+        The points at which the density is wanted.
+    bandwidth : float or array_like
+        The kernel's width in the units of `samples`: one distance, a distance for each axis, or
+        a d × d matrix in squared units. A distance is the Gaussian kernel's standard deviation,
+        and the radius of the Epanechnikov and biweight kernels.
+    kernel : {"gaussian", "epanechnikov", "biweight", "cauchy", "picard"}, default "gaussian"
+        The shape of the kernel.
+    weights : array_like, shaped (n,), optional
+        How much each sample counts. Only their ratios matter. By default all count equally.
+
+    Returns
+    -------
+    numpy.ndarray, shaped (m,)
+        The probability density at each point.
+
+    Examples
+    --------
     >>> parzen([0.0], [0.0, 0.5, 2.0], bandwidth=1, kernel="epanechnikov").tolist()
     [0.75, 0.5625, 0.0]
     """
@@ -31,8 +53,8 @@ def parzen(
     dimension = sources.shape[1]
     if not len(sources) or targets.shape[1] != dimension:
         raise InputError(
-            f"The shapes are {np.shape(samples)} and {np.shape(at)}. "
-            "Give (n, d) and (m, d), or (n,) and (m,), with at least one sample."
+            f"samples has the shape {np.shape(samples)} and at has the shape {np.shape(at)}. Give "
+            "at least one sample, and give both with a row for each point and the same columns."
         )
     shape = kernel_named(kernel)
     shares = normalised(weights, len(sources))
@@ -56,7 +78,8 @@ def normalised(weights: ArrayLike | None, count: int) -> Floats | None:
     values = numbers(weights, "weights")
     if values.shape != (count,) or not (values.min() >= 0 and 0 < values.sum() < np.inf):
         raise InputError(
-            f"The weights must be {count} finite numbers, none negative and not all zero."
+            f"Give one weight for each of the {count:,} points. The weights must be finite "
+            "numbers, none negative and not all zero."
         )
     return values / float(values.sum())
 
@@ -65,11 +88,16 @@ def numbers(values: ArrayLike, name: str) -> Floats:
     try:
         return np.asarray(values, dtype=float)
     except (TypeError, ValueError):
-        raise InputError(f"`{name}` must be an array of numbers.") from None
+        raise InputError(
+            f"{name} must hold only numbers. Give a list or an array of them."
+        ) from None
 
 
 def _points(values: ArrayLike, name: str) -> Floats:
     points = np.atleast_1d(numbers(values, name))
     if points.ndim > 2 or not np.isfinite(points).all():
-        raise InputError(f"`{name}` must be finite numbers, shaped (n,) or (n, d).")
+        raise InputError(
+            f"{name} must hold finite numbers, with a row for each point and a column for each "
+            "axis. Leave out the points that have missing values."
+        )
     return points[:, None] if points.ndim == 1 else points

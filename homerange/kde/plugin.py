@@ -23,7 +23,11 @@ def plugin_matrix(x: Floats, y: Floats, weights: Floats, covariance: Floats) -> 
     """`weights` sum to 1."""
     variances, axes = np.linalg.eigh(covariance)
     if variances[0] <= 1e-10 * variances[1]:
-        raise NoEstimate("collinear", "The fixes lie on one line. Use --bandwidth href.")
+        raise NoEstimate(
+            "collinear",
+            "The fixes lie along one straight line, so the plug-in rule can't choose a bandwidth. "
+            "Use `--bandwidth href`.",
+        )
     root = axes * np.sqrt(variances) @ axes.T
     x, y = np.linalg.solve(root, [x - x.mean(), y - y.mean()])
     count = 1 / float(weights @ weights)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy import ndimage
@@ -14,7 +13,7 @@ from homerange.core.optimise import lowest
 from homerange.core.track import Track
 from homerange.geometry.place import Place
 from homerange.kde.gridding import gridder_for
-from homerange.kde.kernels import Kernel, bandwidth_matrix
+from homerange.kde.kernels import Kernel, Lengths, bandwidth_matrix
 from homerange.kde.pairs import Pairs
 from homerange.kde.plugin import plugin_matrix
 
@@ -24,15 +23,22 @@ ADHOC_STEP = 0.05
 
 
 def choose_bandwidth(
-    track: Track, bandwidth: Any, kernel: Kernel, *, rescale: bool = False
+    track: Track, bandwidth: str | Lengths, kernel: Kernel, *, rescale: bool = False
 ) -> Floats:
     """The matrix H for `kernel`, from a rule's name or from lengths given by the user."""
     if not isinstance(bandwidth, str):
         return bandwidth_matrix(bandwidth)
     if bandwidth not in RULES:
-        raise InputError(f"The bandwidth is {bandwidth!r}. Give metres, or {', '.join(RULES)}.")
+        raise InputError(
+            f"The bandwidth {bandwidth!r} can't be used here. Give a distance in metres as a "
+            f"number, or one of the rules {', '.join(RULES)}."
+        )
     if not (np.ptp(track.x) or np.ptp(track.y)):
-        raise NoEstimate("one_position", "Every fix is at one spot. Give a bandwidth in metres.")
+        raise NoEstimate(
+            "one_position",
+            "Every fix is at the same position, so no bandwidth can be chosen from their spread. "
+            "Give one in metres, as in `--bandwidth 50`.",
+        )
     scales = np.ones(2)
     if rescale:
         scales = np.sqrt(np.diag(covariance(track)))
@@ -118,8 +124,9 @@ def _search(
     if not len(dips) or (edges_count and scores.min() < scores[dips].min()):
         raise NoEstimate(
             "no_minimum",
-            f"{name} has no minimum between {SEARCH[0]} and {SEARCH[1]} times href, as is usual "
-            "for closely spaced fixes. Use the default bandwidth, or href.",
+            f"Cross-validation ({name}) found no best bandwidth between {SEARCH[0]} and "
+            f"{SEARCH[1]} times the reference bandwidth, as is usual when fixes are close "
+            "together. Use the default bandwidth, or `--bandwidth href`.",
         )
     best = int(dips[scores[dips].argmin()])
     return math.exp(lowest(lambda log: score(math.exp(log)), logs, scores, best))

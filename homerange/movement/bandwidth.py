@@ -65,7 +65,7 @@ class _Lags:
             h2 = math.exp(p[0])
             # The constant ½ makes this the error itself, and so a positive number.
             error = pairs @ self._excess(h2) / 2 + 0.5 / (1 + h2) - 2 / (2 + h2) + 0.5
-            return math.log(max(error, 1e-300))
+            return math.log(max(float(error), 1e-300))
 
         start = np.array([math.log(correlation) / 3])
         return OptimalSmoothing(

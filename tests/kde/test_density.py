@@ -76,9 +76,9 @@ def test_cells_wider_than_the_bandwidth_keep_the_mass(kernel):
 
 
 def test_a_grid_past_the_limit_names_a_cell_size_that_fits():
-    with pytest.raises(hr.LimitError, match=r"--cell-size (\S+) or more") as refusal:
+    with pytest.raises(hr.LimitError, match=r"cell_size=(\S+) or more") as refusal:
         hr.density([0, 1e6], [0, 1e6], bandwidth=10, cell_size=0.01)
-    fits = float(str(refusal.value).split("--cell-size ")[1].split()[0])
+    fits = float(str(refusal.value).split("cell_size=")[1].split()[0])
     assert 10e6 < (1e6 / fits) ** 2 < 50e6
 
 

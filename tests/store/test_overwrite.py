@@ -218,7 +218,7 @@ def test_recovery_can_itself_be_stopped_at_any_step(half_done, tmp_path, how):
 @posix
 def test_the_next_run_finds_the_earlier_one_and_keeps_what_the_user_added(half_done):
     put(half_done, added := {"maps/mine.png": b"added", "heatmaps/mine.png": b"added"})
-    refusal = pytest.raises(hr.InputError, match="already holds.*overwrite=True")
+    refusal = pytest.raises(hr.InputError, match=r"already holds.*overwrite=True")
     with refusal, staged(half_done, overwrite=False):
         pass
     assert contents(half_done) == BEFORE | added
