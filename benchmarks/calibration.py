@@ -10,7 +10,7 @@ import pandas as pd
 import shapely
 
 import homerange as hr
-from homerange.analysis.population import mean_area, unbiased_area
+from homerange.analysis.means import mean_area, unbiased_area
 from homerange.movement.limits import chi_square_limits
 
 SIGMA = np.array([[1.3e6, 4e5], [4e5, 7e5]])

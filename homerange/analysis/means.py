@@ -80,7 +80,7 @@ def mean_area(areas: Floats, n_eff: Floats) -> Mean:
     spread = np.log(areas).var(ddof=1)
     scatter = stdtrit(count - 1, 0.975) * math.sqrt(spread / count + spread**2 / (2 * count - 2))
     floor = Z * math.sqrt(np.nansum(areas**2 / n_eff)) / areas.sum()
-    return Mean(float(areas.mean()), min(max(scatter, floor), 50))
+    return Mean(float(areas.mean()), float(min(max(scatter, floor), 50)))
 
 
 def animal_of(home_range: HomeRange) -> str:

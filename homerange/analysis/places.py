@@ -51,7 +51,7 @@ def polygon_use(
         for name, rows in pd.Series(near).groupby(names[near]):
             zone = polygonal(shapely.union_all(shapely.intersection(tree.geometries[rows], box)))
             areas = [shape.intersection(zone).area for shape in shapes]
-            found[name] = mass_within(home_range.surface, zone), areas
+            found[str(name)] = mass_within(home_range.surface, zone), areas
         return found
 
     return _table(ranges, levels, zones, [use(each) if each.has_area else {} for each in ranges])
@@ -62,7 +62,7 @@ def mass_within(surface: Surface | None, shape: shapely.MultiPolygon) -> float:
         return math.nan
     surface, total = surface.finest, 1.0
     if surface.shore is not None:
-        shape = shape.intersection(surface.shore.shape)
+        shape = polygonal(shape.intersection(surface.shore.shape))
         total = float((surface.values * surface.shore.room).sum()) * surface.grid.cell_area
     shape = clipped(shape, surface.grid)
     if shape.is_empty:

@@ -59,7 +59,7 @@ class Batch:
         parts = []
         for path in self.paths:
             whole = read_source(path, self.plan[Reading], keep=columns_of(self.plan))
-            part = whole.take(np.flatnonzero(whole.id.isin(self.ids)))
+            part = whole.take(np.flatnonzero(whole.id.isin(list(self.ids))))
             if part.usable.any():
                 x, y = transform(part.x, part.y, part.crs, self.crs)
                 part = replace(part, x=x, y=y).exclude(np.isinf(x), "impossible_position")

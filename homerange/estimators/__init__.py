@@ -1,4 +1,4 @@
-"""One module for each estimator. Its record holds its function, options, description and sources."""
+"""A module for each estimator, whose record holds its function, options and description."""
 
 from typing import get_args
 

@@ -73,7 +73,7 @@ def _neighbours(tree: KDTree, form: Mapping[str, float]) -> list[tuple[Ints, Int
     while start < tree.n:
         # In the tree's own order, neighbouring queries share their work and their width.
         points = tree.data[tree.indices[start : start + max(1, MEMBERS_PER_BLOCK // width)]]
-        distance, members = tree.query(points, width)
+        distance, members = map(np.asarray, tree.query(points, width))
         if "k" in form:
             sizes = np.full(len(points), width)
         else:

@@ -1,10 +1,11 @@
 """A probability density on a grid."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from affine import Affine
+from numpy.typing import ArrayLike
 from pyproj import CRS
 from scipy import ndimage
 from shapely import MultiPolygon
@@ -12,6 +13,9 @@ from shapely import MultiPolygon
 from homerange.core.arrays import Floats, Ints
 from homerange.core.extras import optional
 from homerange.geometry.grid import Grid
+
+if TYPE_CHECKING:
+    import xarray
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,17 @@ class Shore:
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """`values` are probability per m² at cell centres, and row 0 is north."""
+    """A probability density on a grid.
+
+    Attributes
+    ----------
+    values : ndarray
+        Probability per m² at the cells' centres. Row 0 is north.
+    grid : Grid
+        The cells: their `x`, `y`, `bounds` and `cell_area`.
+    crs : pyproj.CRS or None
+        The grid's coordinate system.
+    """
 
     values: Floats
     grid: Grid
@@ -53,8 +67,26 @@ class Surface:
         """The probability on the grid. A Cauchy kernel always leaves some beyond it."""
         return float(self.values.sum(dtype=float)) * self.grid.cell_area
 
-    def at(self, x: Floats, y: Floats) -> Floats:
-        """The density at any points, interpolated between cell centres, and zero off the grid."""
+    def at(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        """The density at any points, interpolated between the cells' centres.
+
+        Parameters
+        ----------
+        x, y : array-like
+            The points, in the surface's coordinate system.
+
+        Returns
+        -------
+        ndarray
+            Probability per m², and zero off the grid.
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> surface = hr.density([0.0], [0.0], bandwidth=1)
+        >>> surface.at([0, 50], [0, 0]).round(2).tolist()
+        [0.16, 0.0]
+        """
         row, column = self.grid.index(np.asarray(x), np.asarray(y))
         rows, columns = self.grid.shape
         on_grid = (row >= -0.5) & (row <= rows - 0.5) & (column >= -0.5) & (column <= columns - 0.5)
@@ -85,7 +117,20 @@ class Surface:
         return running
 
     def volume(self) -> Floats:
-        """The smallest isopleth, in percent, that holds each cell."""
+        """The smallest isopleth that holds each cell, as band 2 of its GeoTIFF has it.
+
+        Returns
+        -------
+        ndarray
+            Percentages, shaped as `values` is.
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> surface = hr.density([0.0], [0.0], bandwidth=1)
+        >>> round(float(surface.volume().max()))
+        100
+        """
         cells, room = self.ranked()
         percent = np.full(self.grid.size, 100, dtype=np.float32)
         percent[cells] = np.minimum(100 * self.cumulative(self.values.ravel()[cells], room), 100)
@@ -101,10 +146,22 @@ class Surface:
         grid = Grid(grid.west, grid.north, grid.dx * factor, grid.dy * factor, *sums.shape)
         return replace(self, values=sums / factor**2, grid=grid, shore=None, detail=None)
 
-    def to_xarray(self) -> Any:
-        """The values as a DataArray with cell centres for coordinates. Needs xarray."""
+    def to_xarray(self) -> "xarray.DataArray":
+        """The values with their cells' centres for coordinates. This needs the ``xarray`` extra.
+
+        Returns
+        -------
+        xarray.DataArray
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> surface = hr.density([0.0], [0.0], bandwidth=1)
+        >>> surface.to_xarray().dims
+        ('y', 'x')
+        """
         wkt = "" if self.crs is None else self.crs.to_wkt()
-        return optional("xarray").DataArray(
+        array: xarray.DataArray = optional("xarray").DataArray(
             self.values,
             coords={
                 "y": self.grid.y,
@@ -115,3 +172,4 @@ class Surface:
             name="density",
             attrs={"units": "m-2", "grid_mapping": "spatial_ref"},
         )
+        return array

@@ -102,7 +102,7 @@ class Confinement:
         for rank in range(2, min(9, len(self._coast) + 1)):
             if not len(lost):
                 break
-            other = self._coast[self._tree.query(points[lost], k=[rank])[1][:, 0]]
+            other = self._coast[np.ravel(self._tree.query(points[lost], k=[rank])[1])]
             blocked = self._blocked(points[lost], self._centres(other))
             nodes[lost[~blocked]] = other[~blocked]
             lost = lost[blocked]

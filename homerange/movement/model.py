@@ -48,6 +48,9 @@ class Model:
     aicc: dict[str, float]
     """Every form that was tried, best first."""
 
+    def __repr__(self) -> str:
+        return f"Model({self.name!r}, n_eff={self.n_eff:.3g})"
+
     @property
     def taus(self) -> Taus:
         return tuple(tau.estimate for tau in (self.tau_position, self.tau_velocity) if tau)

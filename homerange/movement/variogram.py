@@ -18,6 +18,9 @@ class Variogram:
     """Half the mean squared displacement per axis, in m². It levels off at the range's variance."""
     pairs: Floats
 
+    def __repr__(self) -> str:
+        return f"Variogram({len(self.lag)} lags)"
+
 
 def variogram(times: Floats, x: Floats, y: Floats) -> Variogram:
     """Over all pairs up to half the track's span apart, with times rounded to the usual step."""

@@ -279,7 +279,7 @@ def population_map(surface: Surface, label: str, ax: Axes | None, *, whole: bool
 
 
 def _highest_level(table: pd.DataFrame) -> pd.DataFrame:
-    return table[table["level"] == table["level"].max()]
+    return table[table["level"].eq(table["level"].max())]
 
 
 def _finished(ax: Axes, x: str, y: str, *, legend: bool = True) -> Axes:

@@ -99,7 +99,7 @@ def _overlay(each: HomeRange, run: Run) -> Iterator[Trace]:
 
 def _markings(pitch: Pitch) -> Trace:
     """With no switch in its `meta`, the page adds it to every map."""
-    style = _line(THEMES[pitch.style.theme].lines) | {"meta": []}
+    style: dict[str, Any] = _line(THEMES[pitch.style.theme].lines) | {"meta": []}
     return _placed((*joined(pitch.lines()), style), pitch)
 
 

@@ -34,7 +34,7 @@ class Study(Protocol):
     def run(self) -> Run: ...
 
     def results(self, finish: Callable[[HomeRange], Made]) -> Generator[Made, None, None]:
-        """What `finish` makes of each group's result, in order. It runs where the result is made."""
+        """What `finish` makes of each group's result, in order, and where it was made."""
 
     def excluded(self) -> Excluded:
         """The rows that were left out. Complete once `results` is exhausted."""

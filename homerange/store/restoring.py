@@ -78,14 +78,15 @@ def _checked(result: HomeRange, level: float) -> HomeRange:
 
 
 def _model(stored: Record) -> Model:
-    scales = {
+    scales: Record = {
         name: stored[name]
         and TimeScale(**{k: _number(v, math.inf) for k, v in stored[name].items()})
         for name in ("tau_position", "tau_velocity")
     }
-    arrays = {name: np.array(stored[name]) for name in ("mean", "sigma")}
+    arrays: Record = {name: np.array(stored[name]) for name in ("mean", "sigma")}
     aicc = {name: _number(value, math.inf) for name, value in stored["aicc"].items()}
-    return Model(**stored | scales | arrays | {"limits": _limits(stored["limits"]), "aicc": aicc})
+    numbers: Record = {"limits": _limits(stored["limits"]), "aicc": aicc}
+    return Model(**stored | scales | arrays | numbers)
 
 
 def _limits(stored: list[float | None]) -> tuple[float, float]:

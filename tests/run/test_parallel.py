@@ -87,7 +87,7 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_dies(
     for name in ("summary.csv", "excluded.csv", "isopleths.shp", "rasters/simulated_07.tif"):
         assert (tmp_path / "far" / name).read_bytes() == (tmp_path / "here" / name).read_bytes()
     # One worker's process now ends, with no goodbye, as it starts on an animal.
-    fatal = "import os, homerange.animals.job as j; j.Job.attempt = lambda _, end=os._exit: end(9)"
+    fatal = "import os, homerange.animals.job as j; j.RangeJob.run = lambda _, end=os._exit: end(9)"
     client.run(exec, fatal, {}, workers=list(client.nthreads())[:1])
     assert_same(hr.estimate(archive, scheduler=address), local)
     assert {worker.poll() for worker in workers} == {None, 9}

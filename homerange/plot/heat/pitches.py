@@ -18,11 +18,6 @@ ARROW_ROOM = 0.025
 """Both as shares of the pitch's longer side."""
 
 
-def markings(pitch: Pitch) -> list[Floats]:
-    """The pitch's lines in metres, each shaped (n, 2)."""
-    return pitch.lines()
-
-
 def placed(points: Floats, pitch: Pitch) -> Floats:
     """Points in the axes' coordinates. Upright, x and y swap, and the horizontal axis runs back."""
     return points[..., ::-1] if pitch.style.vertical else points
@@ -49,7 +44,7 @@ def view(pitch: Pitch) -> Floats:
 def draw_pitch(ax: Axes, pitch: Pitch, *, weight: float = 1) -> None:
     """The markings, the limits and the arrow of attack. `weight` scales lines and letters."""
     theme = THEMES[pitch.style.theme]
-    lines = [placed(line, pitch) for line in markings(pitch)]
+    lines = [placed(line, pitch) for line in pitch.lines()]
     spots = [line for line in lines if _is_spot(line)]
     ax.add_collection(
         LineCollection(lines, colors=theme.lines, linewidths=0.9 * weight, zorder=LINES)
