@@ -81,6 +81,20 @@ def test_a_record_cannot_name_files_outside_its_folder(run, deer_file, earlier):
 
 
 @posix
+def test_ctrl_c_ends_the_command_quietly_with_one_run_whole(deer_file, earlier):
+    folder, before = earlier
+    command = [sys.executable, "-m", "homerange", *overwrite(deer_file, folder)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
+        while process.poll() is None and not any(folder.glob(".*/new/rasters")):
+            time.sleep(0.001)
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read()
+    if contents(folder) != before:
+        assert_replaced(folder)
+
+
+@posix
 @pytest.mark.parametrize("format", ["shp", "gpkg", "geojson"])
 def test_a_full_disk_leaves_the_earlier_run(deer_file, earlier, format):
     folder, before = earlier
