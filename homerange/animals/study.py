@@ -86,7 +86,7 @@ class Animals:
         return cls(*split(fixes, plan[Grouping], plan[Reading].timezone), weights, plan)
 
     def sites(self) -> dict[str, Site]:
-        """Where each group with any fixes lies. Empty for metres on no map."""
+        """Where each group with any fixes lies. Empty for local coordinates."""
         fixes = self.fixes
         groups = [group for group in self.groups if len(group.rows)] if on_map(fixes.crs) else []
         found = locate(fixes.x, fixes.y, [group.rows for group in groups], fixes.crs)

@@ -13,7 +13,6 @@ from homerange.api.types import (
     CRSLike,
     Duration,
     File,
-    Lengths,
     Levels,
     Names,
     Polygons,
@@ -22,6 +21,7 @@ from homerange.api.types import (
 )
 from homerange.core.arrays import Floats
 from homerange.core.progress import Listener
+from homerange.kde.kernels import Lengths
 from homerange.options.choices import KernelName, LimitsName, MethodName, ModelRule, Rule
 from homerange.options.plan import ANIMALS, Plan
 from homerange.run.bar import watched

@@ -5,8 +5,9 @@ from concurrent.futures import Executor
 from typing import Literal
 
 from homerange.api.maps import HeatMaps
-from homerange.api.types import CRSLike, Dataset, File, Lengths, Levels, Names, Polygons, Table
+from homerange.api.types import CRSLike, Dataset, File, Levels, Names, Polygons, Table
 from homerange.core.progress import Listener
+from homerange.kde.kernels import Lengths
 from homerange.options.choices import (
     CoordinatesName,
     KernelName,

@@ -9,8 +9,6 @@ import pandas as pd
 import shapely
 from pyproj import CRS
 
-from homerange.core.arrays import Floats
-
 
 class Trajectories(Protocol):
     """A movingpandas trajectory, or a collection of them."""
@@ -36,7 +34,3 @@ CRSLike = CRS | str | int
 Names = str | Sequence[str]
 Levels = float | Sequence[float]
 Duration = str | timedelta
-Lengths = (
-    float | tuple[float, float] | list[float] | Sequence[tuple[float, float] | list[float]] | Floats
-)
-"""Metres, metres in x and in y, or a matrix in m². No text, so that a wrong rule is caught."""

@@ -21,9 +21,7 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 
 def read_table(path: Path, text: Iterable[str]) -> pd.DataFrame:
     """A table as `write_table` was given it. The columns in `text` are never numbers or null."""
-    table = pd.read_csv(
-        path, converters=dict.fromkeys(text, _as_given), float_precision="round_trip"
-    )
+    table = pd.read_csv(path, converters=dict.fromkeys(text, _as_given))
     return table.rename(columns=_as_given)
 
 

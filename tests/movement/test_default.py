@@ -6,6 +6,7 @@ import pytest
 
 import homerange as hr
 from benchmarks.calibration import coverage
+from homerange.results.summary import summary_rows
 from tests.samples import KERNELS, ORIGIN, centres, cloud, points
 
 HOUR = 3600
@@ -17,7 +18,7 @@ def only(frame, **options):
 
 
 def holds_truth(frame, result, within):
-    (row,), truth = result.rows([95]), frame.attrs["true_area_m2"][95]
+    (row,), truth = summary_rows(result, [95]), frame.attrs["true_area_m2"][95]
     assert result.status == "ok"
     assert row["low_m2"] < truth < row["high_m2"]
     assert row["area_m2"] == pytest.approx(truth, rel=within)

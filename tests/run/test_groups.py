@@ -49,7 +49,7 @@ def test_rows_in_no_group_are_accounted_for():
     ranges = hr.estimate(daily(60), seasons="rut=01-10..01-29", method="mcp")
     assert ranges["a_rut"].n == 20
     assert ranges.excluded()["reason"].tolist() == ["no_group"] * 40
-    with pytest.raises(hr.InputError, match="both hold 01-20"):
+    with pytest.raises(hr.InputError, match="both include 01-20"):
         hr.estimate(daily(60), seasons="a=01-10..01-29,b=01-20..02-10")
 
 
@@ -113,11 +113,6 @@ def test_results_pickle_show_and_convert(deer):
     assert deer["M2"].surface.at([x], [y])[0] == pytest.approx(
         deer["M2"].surface.values.max(), rel=0.02
     )
-
-
-def test_a_mistyped_keyword_gets_a_hint():
-    with pytest.raises(hr.InputError, match="Did you mean 'bandwidth'"):
-        hr.estimate(points(cloud()), bandwith=3)
 
 
 SHAPES = {

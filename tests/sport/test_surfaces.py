@@ -124,7 +124,7 @@ def test_a_difference_sums_to_zero_and_points_the_right_way(match):
     assert surface.mass == pytest.approx(0, abs=1e-9)
     assert surface.values[surface.grid.y < 15].sum() < -0.3
     other = hr.heatmap(match.head(1), pitch=(100, 64))
-    with pytest.raises(hr.InputError, match="different grids"):
+    with pytest.raises(hr.InputError, match="different cells"):
         halves.difference("Home 7_1", other["Home 1"])
 
 
