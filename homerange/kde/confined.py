@@ -64,9 +64,10 @@ class Confinement:
         return counts + np.bincount(nodes, weights[near], grid.size).reshape(grid.shape)
 
     def gathered(self, counts: Floats) -> Floats:
-        """Counts by cell, with those of cells outside given to the nearest node."""
+        """Counts by cell, with those of cells outside moved to the edge and binned there."""
         cells = np.flatnonzero((counts > 0) & ~self.inside)
-        nodes = self._coast[self._tree.query(self._centres(cells))[1]]
+        lines = shapely.shortest_line(self.shape, shapely.points(self._centres(cells)))
+        nodes = self._coast[self._tree.query(shapely.get_coordinates(lines)[::2])[1]]
         moved = np.bincount(nodes, counts.flat[cells], self.grid.size).reshape(self.grid.shape)
         return np.asarray(counts * self.inside + moved)
 

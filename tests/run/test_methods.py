@@ -108,5 +108,5 @@ def test_a_bridge_needs_times():
 
 
 def test_an_option_of_another_method_is_refused():
-    with pytest.raises(hr.InputError, match='neighbours.* has no effect.*method="locoh"'):
+    with pytest.raises(hr.InputError, match=r'neighbours.* has no effect.*method="locoh"'):
         hr.estimate(points(cloud()), neighbours=5)

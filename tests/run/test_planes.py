@@ -96,7 +96,7 @@ def test_a_template_sets_the_grid_and_grows_if_it_must(tmp_path):
 
 def test_small_numbers_in_x_and_y_need_a_crs():
     table = pd.DataFrame(cloud(sigma=10), columns=["x", "y"])
-    with pytest.raises(hr.InputError, match="coordinate system.*crs"):
+    with pytest.raises(hr.InputError, match=r"coordinate system.*crs"):
         hr.estimate(table)
     assert hr.estimate(table, crs="local")["animal"].status == "ok"
 
