@@ -8,6 +8,7 @@ from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.core.progress import counted
 from homerange.options.reading import Reading
+from homerange.reading.assembly import NO_ROWS
 from homerange.reading.combining import combine
 from homerange.reading.formats.files import sources
 from homerange.reading.relocations import read_source
@@ -25,8 +26,8 @@ def read_fixes(source: Any, options: Reading, *, keep: Collection[str] | None = 
     if not len(fixes):
         name = fixes.file.categories[0]
         if name == "data frame":
-            raise InputError("The data frame has no rows.")
-        raise InputError(f"{name}: It has a header and no rows. Export it again with its fixes.")
+            raise InputError("The data frame has no rows. Give one with a row for each fix.")
+        raise InputError(f"{name}: {NO_ROWS}")
     if options.screen and all("excluded" in getattr(single, "columns", ()) for single in singles):
         options = replace(options, screen=False)
     return screen(fixes, options)

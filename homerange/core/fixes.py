@@ -47,9 +47,10 @@ class Fixes:
         """Refuse what needs each id's fixes to be one animal's path, if they are not."""
         if self.pooled:
             raise InputError(
-                f"{purpose} needs one animal to each id, and these ids pool those of the column "
-                f"{self.pooled!r}. Use `population` to pool their ranges, or a method that takes "
-                "no account of time, such as --bandwidth href or --method mcp."
+                f"{purpose} needs each id to be one animal, but these ids each hold several of "
+                f"the animals in column {self.pooled!r}. Estimate a range for each animal and "
+                "combine them with `population`, or use a method that ignores time, such as "
+                "`--bandwidth href` or `--method mcp`."
             )
 
     def exclude(self, rows: Mask | Ints, reason: str) -> Self:

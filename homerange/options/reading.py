@@ -1,7 +1,6 @@
 """Options for reading and screening fixes."""
 
-# `option` returns a dataclass field, which the linter takes for a shared default.
-
+import codecs
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
@@ -27,6 +26,26 @@ def time_zone(value: Any) -> tzinfo:
         if name.lower() == text.replace(" ", "_"):
             return ZoneInfo(name)
     raise ValueError("give a name such as Europe/Berlin, or an offset such as +02:00")
+
+
+def text_encoding(value: Any) -> str:
+    """Python's own name for an encoding, from any of its usual names."""
+    try:
+        "a".encode(name := codecs.lookup(str(value).strip()).name)
+    except LookupError:
+        raise ValueError("give the name of a text encoding, such as utf-8 or cp1250") from None
+    return name
+
+
+def encoding_option() -> Any:
+    """The option as animals and players both have it."""
+    return option(
+        None,
+        "The encoding of text files, if names come out misspelt: cp1250 for Central European, "
+        "cp1251 for Cyrillic, and so on. Default: Unicode, or else Western European.",
+        "NAME",
+        text_encoding,
+    )
 
 
 def _time_format(value: Any) -> str:
@@ -71,20 +90,28 @@ class Reading(Options):
     x: str | None = option(None, "The column of longitudes or eastings.", "COLUMN", str)
     y: str | None = option(None, "The column of latitudes or northings.", "COLUMN", str)
     time: str | None = option(
-        None, "The column of times, two as DATE,TIME, or `none`.", "COLUMN", str
+        None,
+        "The column of times; or a date column and a time column, as DATE,TIME; or none to "
+        "ignore times.",
+        "COLUMN",
+        str,
     )
     id: str | None = option(
-        None, "The column that names the animal, or `none` for the file's name.", "COLUMN", str
+        None,
+        "The column that names the animal, or none to name each animal after its file.",
+        "COLUMN",
+        str,
     )
     crs: Any = option(
         None,
-        "The coordinate system of a file that states none, such as EPSG:32633; "
-        "`local` for metres on no map.",
+        "The coordinate system of a file that states none, such as EPSG:32633, "
+        "or local for local coordinates in metres.",
         "CRS",
     )
     timezone: Any = option(
         None,
-        "The zone of times that state none, such as Europe/Berlin. Default: UTC.",
+        "The time zone of times that state none, or an ambiguous one like CST. Give a name such "
+        "as Europe/Berlin or an offset such as +02:00. Default: UTC.",
         "ZONE",
         time_zone,
     )
@@ -94,21 +121,48 @@ class Reading(Options):
         "FORMAT",
         _time_format,
     )
-    layer: str | None = option(None, "The sheet, layer or file in an archive.", "NAME", str)
+    layer: str | None = option(
+        None,
+        "The sheet of a workbook, layer of a GIS file or file in an archive to read.",
+        "NAME",
+        str,
+    )
+    encoding: str | None = encoding_option()
     location_error: float | str | None = option(
         None,
-        "Metres (one standard deviation per axis), a column of them, or `none`. "
+        "How far off a fix may be, in metres (one standard deviation along each axis): a number, "
+        "a column, or none. "
         "Default: from the file's DOP, Argos or error columns.",
         "METRES",
         _location_error,
     )
-    screen: bool = option(True, "Leave out spikes, and far runs at the ends of a track.")
-    max_speed: float | None = option(
-        None, "Leave out fixes that need a higher speed, in m/s or as 5km/h.", "SPEED", _speed
+    screen: bool = option(
+        True,
+        "Leave out spikes (a fix that the track leaps out to and straight back from), and fixes "
+        "at the start or end of a track that lie far from all the rest.",
     )
-    max_dop: float | None = option(None, "Leave out fixes with a higher DOP.", "DOP", positive)
-    start: Any = option(None, "Leave out fixes before this day or time.", "TIME", _moment)
-    end: Any = option(None, "Leave out fixes after this day or time.", "TIME", _moment)
+    max_speed: float | None = option(
+        None,
+        "Leave out fixes that the animal could only reach at a higher speed. Give metres per "
+        "second, or a speed such as 5km/h.",
+        "SPEED",
+        _speed,
+    )
+    max_dop: float | None = option(
+        None,
+        "Leave out fixes whose DOP (dilution of precision) is higher than this.",
+        "DOP",
+        positive,
+    )
+    start: Any = option(
+        None, "Leave out fixes before this day or time, such as 2024-01-31.", "TIME", _moment
+    )
+    end: Any = option(
+        None, "Leave out fixes after this day or time. The day itself is kept.", "TIME", _moment
+    )
     deployments: Any = option(
-        None, "A table of id, start and end: fixes outside these spans are left out.", "FILE"
+        None,
+        "A table of when each animal wore its tag, with columns id, start and end. Fixes from "
+        "other times are left out.",
+        "FILE",
     )

@@ -9,6 +9,7 @@ from typing import Any
 from homerange.core.errors import InputError
 from homerange.options.estimating import KERNELS, names, parse_lengths, parse_levels
 from homerange.options.fields import Options, items, one_of, option, positive
+from homerange.options.reading import encoding_option
 
 SPORTS = (
     "football",
@@ -73,7 +74,9 @@ def _attacking(value: Any) -> str:
     """`auto`, `none`, or a way for each period, after a team's name and `=` if there is one."""
     if isinstance(value, Mapping):
         if len(value) != 1:
-            raise ValueError("name one team; the other attacks the other way")
+            raise ValueError(
+                "name only one team, since the other attacks in the opposite direction"
+            )
         value = "".join(f"{team}={','.join(items(ways))}" for team, ways in value.items())
     team, equals, listed = (value if isinstance(value, str) else ",".join(value)).rpartition("=")
     ways = [way.lower() for way in items(listed)]
@@ -101,14 +104,19 @@ def _periods(value: Any) -> tuple[str, ...]:
     if not any(spans) and not any(":" in item or ".." in item for item in typed):
         return tuple(typed)
     if not all(spans):
-        raise ValueError("give periods to keep, as 1,2, or spans, as 15:00..15:47,16:02..16:50")
+        raise ValueError(
+            "give the periods to keep, as in 1,2, or when each starts and ends, as in "
+            "15:00..15:47,16:02..16:50"
+        )
     return tuple(f"{span[1]}..{span[2]}" for span in spans if span)
 
 
 def _bandwidth(value: Any) -> Any:
     if isinstance(value, str) and value.strip()[:1].isalpha():
         if value.strip().lower() != "auto":
-            raise ValueError("heat maps take metres, so that they compare")
+            raise ValueError(
+                "give a distance in metres, such as 3, so that all maps are smoothed alike"
+            )
         return "auto"
     return parse_lengths(value)
 
@@ -129,42 +137,73 @@ class Playing(Options):
     )
     coordinates: str | None = option(
         None,
-        f"A table's system: {', '.join(COORDINATES)}. Default: metres from a corner.",
+        f"The coordinates that a table's x and y are in: {', '.join(COORDINATES)}. "
+        "Default: metres from a corner.",
         "NAME",
         _coordinates,
     )
     provider: str | None = option(
-        None, f"Read a provider's own files: {', '.join(PROVIDERS)}.", "NAME", _provider
+        None, f"Read a data provider's own files: {', '.join(PROVIDERS)}.", "NAME", _provider
     )
     meta: tuple[Any, ...] = option(
         (), "The provider's match or line-up files, with commas between.", "FILE", _paths
     )
-    corners: Any = option(None, "For GPS: the pitch's four corners, in any order.", "FILE")
+    corners: Any = option(
+        None,
+        "For GPS data: a file with the positions of the pitch's four corners, in any order.",
+        "FILE",
+    )
     attacking: str = option(
         "auto",
-        "The direction of play in the file: right, left, one for each period (right,left or "
-        "Home=right,left), compass points with --corners, or none.",
-        "WAYS",
+        "The direction of attack in the file: right or left, or one for each period, as in "
+        "right,left or Home=right,left. With --corners, use north, south, east or west. Give "
+        "none to map the positions as they are. Default: worked out from the file.",
+        "DIRECTIONS",
         _attacking,
     )
     x: str | None = option(None, "The column of positions along the pitch.", "COLUMN", str)
     y: str | None = option(None, "The column of positions across the pitch.", "COLUMN", str)
-    time: str | None = option(None, "The column of times, or `none`.", "COLUMN", str)
-    id: str | None = option(
-        None, "The column that names the player, or `none` for the file's name.", "COLUMN", str
+    time: str | None = option(
+        None, "The column of times, or none to count every row alike.", "COLUMN", str
     )
-    crs: Any = option(None, "The coordinate system of corners and fixes not in degrees.", "CRS")
-    layer: str | None = option(None, "The sheet, layer or file in an archive.", "NAME", str)
+    id: str | None = option(
+        None,
+        "The column that names the player, or none to name each player after their file.",
+        "COLUMN",
+        str,
+    )
+    crs: Any = option(
+        None,
+        "The coordinate system of GPS data and corners that are not longitude and latitude, such "
+        "as EPSG:32633.",
+        "CRS",
+    )
+    layer: str | None = option(
+        None,
+        "The sheet of a workbook, layer of a GIS file or file in an archive to read.",
+        "NAME",
+        str,
+    )
+    encoding: str | None = encoding_option()
 
     def __post_init__(self) -> None:
         super().__post_init__()
         given = [self.coordinates, self.provider, self.corners]
         if sum(value is not None for value in given) > 1:
-            raise InputError("Give one of --coordinates, --provider and --corners.")
+            raise InputError(
+                "--coordinates, --provider and --corners each say how positions lie on the pitch. "
+                "Give only one of them."
+            )
         if self.meta and not self.provider:
-            raise InputError("--meta goes with --provider.")
+            raise InputError(
+                "--meta is for a data provider's files. Name the provider too, as in "
+                "`--provider statsbomb`."
+            )
         if self.provider and (self.x or self.y or self.time or self.id or self.layer):
-            raise InputError("--x, --y, --time, --id and --layer go with tables, not --provider.")
+            raise InputError(
+                "--x, --y, --time, --id and --layer are for tables, and can't be used with "
+                "--provider. Leave them out."
+            )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,19 +211,32 @@ class Selecting(Options):
     """Which points are used, and which share a map."""
 
     by: tuple[str, ...] = option(
-        ("player",), "One map for each player, team, period, match, event or column.", "LIST", names
+        ("player",),
+        "Make a map for each player, team, period, match, event, or value of a column. Combine "
+        "them with commas, as in player,period.",
+        "LIST",
+        names,
     )
-    players: tuple[str, ...] = option((), "Keep these players.", "LIST", names)
-    teams: tuple[str, ...] = option((), "Keep these teams.", "LIST", names)
-    events: tuple[str, ...] = option((), "Keep these types of event, as pass,shot.", "LIST", names)
+    players: tuple[str, ...] = option(
+        (), "Map only these players, with commas between.", "LIST", names
+    )
+    teams: tuple[str, ...] = option((), "Map only these teams, with commas between.", "LIST", names)
+    events: tuple[str, ...] = option(
+        (), "Map only these types of event, as in pass,shot.", "LIST", names
+    )
     periods: tuple[str, ...] = option(
         (),
-        "Keep these periods, as 1,2; or set them by the clock, as 15:00..15:47,16:02..16:50.",
+        "Map only these periods, as in 1,2. If the file has none, say when each starts and ends, "
+        "as in 15:00..15:47,16:02..16:50.",
         "LIST",
         _periods,
     )
-    start: str | None = option(None, "Leave out play before this minute or time.", "TIME", _moment)
-    end: str | None = option(None, "Leave out play from this minute or time on.", "TIME", _moment)
+    start: str | None = option(
+        None, "Leave out play before this minute (60) or clock time (15:30).", "TIME", _moment
+    )
+    end: str | None = option(
+        None, "Leave out play from this minute (75) or clock time (16:45) on.", "TIME", _moment
+    )
 
     @property
     def spans(self) -> list[list[str]]:
@@ -198,15 +250,26 @@ class Smoothing(Options):
 
     bandwidth: Any = option(
         "auto",
-        "Metres, or X,Y. auto: in football, 2 for tracking and 5 for events.",
+        "How widely each point is smoothed, in metres; or X,Y for along and across the pitch. In "
+        "football, auto is 2 for tracking and 5 for events.",
         "METRES",
         _bandwidth,
     )
-    kernel: str = option("gaussian", f"One of {', '.join(KERNELS)}.", "NAME", one_of(*KERNELS))
-    levels: tuple[float, ...] = option((50, 95), "Isopleths, in percent.", "LIST", parse_levels)
+    kernel: str = option(
+        "gaussian",
+        f"The shape of the smoothing kernel: {', '.join(KERNELS)}.",
+        "NAME",
+        one_of(*KERNELS),
+    )
+    levels: tuple[float, ...] = option(
+        (50, 95),
+        "Outline the smallest areas that hold these percentages of the play (isopleths).",
+        "LIST",
+        parse_levels,
+    )
     weights: str | None = option(None, "A column of weights, such as xG.", "COLUMN", str)
     cell_size: float | None = option(
-        None, "The rasters' cell size. Default: 1 in football.", "METRES", positive
+        None, "The size of the maps' cells, in metres. Default: 1 in football.", "METRES", positive
     )
 
 
@@ -214,11 +277,15 @@ class Smoothing(Options):
 class Drawing(Options):
     """How heat maps look."""
 
-    theme: str = option("light", "The background.", "light|dark", one_of("light", "dark"))
+    theme: str = option(
+        "light", "The colour of the background.", "light|dark", one_of("light", "dark")
+    )
     banded: bool = option(False, "Shade in steps, not smoothly.")
     vertical: bool = option(False, "Stand the pitch upright, with the attack going up.")
-    outlines: bool = option(True, "Draw the isopleths.")
-    colours: str | None = option(None, "A matplotlib colour map.", "NAME", str)
+    outlines: bool = option(True, "Draw the outlines of --levels.")
+    colours: str | None = option(
+        None, "The name of a matplotlib colour map, such as viridis.", "NAME", str
+    )
     picture_formats: tuple[str, ...] = option(
         (), "Also save each picture as svg or pdf.", "LIST", _formats
     )

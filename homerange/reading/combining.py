@@ -12,6 +12,7 @@ from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.geometry.projection import transform
 from homerange.reading.parse.dates import NO_TIME
+from homerange.reading.parse.labels import from_codes
 
 
 def combine(parts: Sequence[Fixes]) -> Fixes:
@@ -48,18 +49,18 @@ def _refuse_namesakes(parts: Sequence[Fixes]) -> None:
     named = Counter(
         part.file[0]
         for part in parts
-        if len(part.id.categories) == 1 and part.file[0].startswith(f"{part.id[0]}.")
+        if len(part.id.categories) == 1 and str(part.file[0]).startswith(f"{part.id[0]}.")
     )
     for name, count in named.items():
         if count > 1:
             raise InputError(
-                f"{count} files are called {name}, and their name is their only id. "
-                "Rename them, or add a column of ids."
+                f"{count} files are called {name} and have no column of ids, so they could be one "
+                "animal or several. Give each file a name of its own, or add a column called id."
             )
 
 
 def _union(parts: list[pd.Categorical]) -> pd.Categorical:
-    alike = [part.rename_categories(part.categories.astype(str)) for part in parts]
+    alike = [from_codes(part.codes, list(part.categories)) for part in parts]
     return union_categoricals(alike, sort_categories=True)
 
 
@@ -71,6 +72,6 @@ def _times(parts: Sequence[Fixes]) -> Times | None:
         if part.time is None and part.usable.any():
             raise InputError(
                 f"{timed[0].file[0]} has times and {part.file[0]} has none. "
-                "Run them apart, or give --time none."
+                "Run them separately, or ignore all times with `--time none`."
             )
     return np.concatenate([np.full(len(p), NO_TIME) if p.time is None else p.time for p in parts])

@@ -30,12 +30,13 @@ def load_table(
     *,
     keep: Collection[str] | None = (),
     layer: str | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """The one table in a file or frame that has what the vocabulary needs.
 
     It holds the columns that have a role and those in `keep`; all of them if that is None.
     """
-    first, *others = load_tables(source, vocabulary, keep=keep, layer=layer)
+    first, *others = load_tables(source, vocabulary, keep=keep, layer=layer, encoding=encoding)
     if others:
         with files.blamed_on(first.file):
             raise _several([first, *others])
@@ -48,9 +49,10 @@ def load_tables(
     *,
     keep: Collection[str] | None = (),
     layer: str | None = None,
+    encoding: str | None = None,
 ) -> list[Table]:
     """As `load_table`, but sheets, layers or zipped files of one kind are all returned."""
-    request = Request(vocabulary=vocabulary, keep=keep, layer=layer)
+    request = Request(vocabulary=vocabulary, keep=keep, layer=layer, encoding=encoding)
     if (frame := as_frame(source)) is not None:
         with files.blamed_on("data frame"):
             return [replace(_choose([frame_table(frame, request)], request)[0], file="data frame")]
@@ -101,7 +103,11 @@ def _choose(tables: list[Table], request: Request) -> list[Table]:
         fix = " and ".join(f"--{role}" for role in missing)
         raise MissingColumn(
             f"No column for {' and '.join(missing)} was found among {listed(nearest.header)}. "
-            + (f"Name them with {fix}." if set(missing) <= {"x", "y"} else "Add or rename one.")
+            + (
+                f"Name them with {fix}."
+                if set(missing) <= {"x", "y"}
+                else f"Add a column called {missing[0]}."
+            )
         )
     if any(_kind(table, vocabulary) != _kind(fit[0], vocabulary) for table in fit[1:]):
         raise _several(fit)
@@ -123,4 +129,7 @@ def _kind(table: Table, vocabulary: Vocabulary) -> list[list[str]]:
 
 def _several(tables: list[Table]) -> InputError:
     layers = listed(table.layer for table in tables)
-    return InputError(f"It holds several tables of positions: {layers}. Choose with --layer.")
+    return InputError(
+        f"It holds several tables of positions with different columns: {layers}. Choose one, as "
+        f"in `--layer {tables[0].layer!r}`."
+    )

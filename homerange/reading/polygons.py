@@ -48,10 +48,13 @@ def read_polygons(source: Any, crs_if_none: CRS, *, layer: str | None = None) ->
         path = files.local_path(source)
         name, frames = path.name, _from_file(path, crs_if_none, layer)
     with files.blamed_on(name):
-        frames = [kept for frame in frames if len(kept := _polygonal(frame, crs_if_none))]
-        if not frames:
-            raise InputError("It holds no polygon. Give areas, or a table of vertices in order.")
-    return pd.concat([frame.to_crs(frames[0].crs) for frame in frames], ignore_index=True)
+        kept = [areas for frame in frames if len(areas := _polygonal(frame, crs_if_none))]
+        if not kept:
+            raise InputError(
+                "It holds no polygon. Give a file of polygons, or a table that lists the points of "
+                "the outline in order."
+            )
+    return pd.concat([frame.to_crs(kept[0].crs) for frame in kept], ignore_index=True)
 
 
 def _from_file(path: Path, crs_if_none: CRS, layer: str | None) -> list[Any]:
@@ -86,11 +89,13 @@ def _from_table(source: Any, crs_if_none: CRS, layer: str | None) -> Any:
         found = read_positions(table, crs=crs_if_none, degrees_win=True)
         for rows, reason in faults(found.x, found.y, found.crs):
             if reason != "zero_position" and rows.any():
-                raise InputError(f"Row {table.rows[rows][0]} is not a vertex. Correct it.")
+                raise InputError(
+                    f"Row {table.rows[rows][0]} has no valid position. Correct or remove it."
+                )
     parts = _parts(table)
-    shapes = [shapely.Polygon(np.column_stack([found.x[rows], found.y[rows]])) for rows in parts]
+    rings = [shapely.Polygon(np.column_stack([found.x[rows], found.y[rows]])) for rows in parts]
     attributes = table.others(None, taken=found.columns).iloc[[rows[0] for rows in parts]]
-    return geopandas.GeoDataFrame(attributes.reset_index(drop=True), geometry=shapes, crs=found.crs)
+    return geopandas.GeoDataFrame(attributes.reset_index(drop=True), geometry=rings, crs=found.crs)
 
 
 def _parts(table: Table) -> list[Any]:
@@ -115,7 +120,10 @@ def _polygonal(frame: Any, crs_if_none: CRS) -> Any:
         like_degrees = (np.abs(result.total_bounds) <= (360, 90, 360, 90)).all()
         if like_degrees != crs.is_geographic:
             seem = "seem to be" if like_degrees else "are not"
-            raise InputError(f"Its coordinates {seem} degrees. Give it its coordinate system.")
+            raise InputError(
+                f"Its coordinates {seem} longitude and latitude, which doesn't fit {crs.name}. "
+                "Save it with its coordinate system, for example as a GeoPackage."
+            )
     return result
 
 

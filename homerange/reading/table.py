@@ -9,7 +9,9 @@ from pyproj import CRS
 
 from homerange.core.arrays import Floats, Ints, Mask
 from homerange.reading.columns.names import Vocabulary, find_column, require_column
-from homerange.reading.parse import cells
+from homerange.reading.parse.labels import labels
+from homerange.reading.parse.numbers import natural, numbers
+from homerange.reading.parse.text import filled
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +22,7 @@ class Request:
     keep: Collection[str] | None = ()
     """Columns to load besides those with a role. None loads all."""
     layer: str | None = None
+    encoding: str | None = None
 
     def columns(self, header: Sequence[str]) -> list[str]:
         """The columns to parse, in the file's order."""
@@ -55,6 +58,8 @@ class Table:
     """The decimal mark that the table as a whole shows."""
     overflow: Mask | None = None
     """Rows with more values than the header has names."""
+    notes: tuple[str, ...] = ()
+    """What was assumed in opening the file, in words for the user."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -65,15 +70,15 @@ class Table:
     def first(self, role: str) -> str | None:
         """The best column for a role among those that hold any value."""
         names = self.candidates(role)
-        return next((name for name in names if cells.filled(self.cells[name]).any()), None)
+        return next((name for name in names if filled(self.cells[name]).any()), None)
 
     def numbers(self, name: str) -> Floats:
         """A column as numbers, NaN where a cell is none."""
-        return cells.numbers(self.cells[name], decimal=self.decimal)
+        return numbers(self.cells[name], decimal=self.decimal)
 
     def labels(self, name: str) -> pd.Categorical:
         """A column as text, null where a cell is empty."""
-        return cells.labels(self.cells[name])
+        return labels(self.cells[name])
 
     def others(self, keep: Collection[str] | None, *, taken: Collection[str] = ()) -> pd.DataFrame:
         """The columns in `keep` under those names, or all but `taken`, with natural types."""
@@ -84,7 +89,7 @@ class Table:
         columns = {
             shown: self.cells[name].array
             if self.typed
-            else cells.natural(self.cells[name], decimal=self.decimal)
+            else natural(self.cells[name], decimal=self.decimal)
             for shown, name in names.items()
         }
         if not columns:

@@ -24,7 +24,10 @@ def screen(fixes: Fixes, options: Reading) -> Fixes:
     if fixes.time is None:
         for name in ("start", "end", "deployments", "max_speed"):
             if getattr(options, name) is not None:
-                raise InputError(f"{flag(name)} needs times, and there are none. Give --time.")
+                raise InputError(
+                    f"{flag(name)} needs times, and no column of times was found. Name the "
+                    "column with --time."
+                )
         return fixes
     fixes = within_windows(fixes, fixes.time, options)
     rules: dict[str, Rule] = {"repeat": _repeats}

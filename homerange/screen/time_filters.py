@@ -10,11 +10,12 @@ from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.options.reading import Reading
 from homerange.reading.columns.names import listed
-from homerange.reading.columns.times import to_utc
 from homerange.reading.columns.vocabulary import DEPLOYMENTS
 from homerange.reading.formats.files import blamed_on
 from homerange.reading.loading import load_table
-from homerange.reading.parse import cells, dates
+from homerange.reading.parse import dates
+from homerange.reading.parse.text import as_cells, filled, matches, text
+from homerange.reading.parse.zones import zone_of_columns
 from homerange.reading.table import Table
 
 _REST_OF_DAY = timedelta(days=1, microseconds=-1)
@@ -44,7 +45,7 @@ def _instant(moment: date, zone: tzinfo, clock: time) -> np.datetime64:
 
 def _deployed(fixes: Fixes, times: Times, options: Reading) -> Fixes:
     """Exclude fixes outside all the spans of their id. An id that isn't listed keeps all."""
-    table = load_table(options.deployments, DEPLOYMENTS)
+    table = load_table(options.deployments, DEPLOYMENTS, encoding=options.encoding)
     with blamed_on(table.file):
         starts, ends = _spans(table, options)
     ids = [np.asarray(table.labels(name), dtype=object) for name in table.candidates("id")]
@@ -59,7 +60,9 @@ def _deployed(fixes: Fixes, times: Times, options: Reading) -> Fixes:
         elif len(rows):
             unlisted.append(name)
     if unlisted:
-        note = f"Not in {table.file}, so kept at all times: {listed(unlisted)}."
+        note = (
+            f"These ids are not in {table.file}, so all their fixes are kept: {listed(unlisted)}."
+        )
         fixes = replace(fixes, notes=(*fixes.notes, note))
     return fixes.exclude(outside, "not_deployed")
 
@@ -68,19 +71,30 @@ def _spans(table: Table, options: Reading) -> tuple[Times, Times]:
     """Each row's start and end in UTC, NaT where it is open."""
     names = [table.first(role) for role in ("start", "end")]
     blank = [""] * len(table)
-    typed = [cells.text(table.cells[name]).to_pylist() if name else blank for name in names]
+    typed = [text(table.cells[name]).to_pylist() if name else blank for name in names]
     # Read as one column, so that either settles whether the day or the month comes first.
-    column = cells.as_cells(typed[0] + typed[1]).rename(" and ".join(filter(None, names)))
-    stamps = dates.parse_dates(column)
-    if (bad := np.flatnonzero(np.isnat(stamps.values) & cells.filled(column))).size:
+    column = as_cells(typed[0] + typed[1]).rename(" and ".join(filter(None, names)))
+    stamps = dates.parse_dates(column, dates.Notation(zone=options.timezone))
+    if (bad := np.flatnonzero(np.isnat(stamps.values) & filled(column))).size:
         raise InputError(
             f"{column[bad[0]]!r} in row {table.rows[bad[0] % len(table)]} is not a time. "
             "Write it as 2024-01-31 16:25."
         )
     is_end = np.arange(len(column)) >= len(table)
-    whole_day = is_end & ~cells.matches(cells.text(column), r":|^\d+\.\d+$")
+    whole_day = is_end & ~matches(text(column), r":|^\d+\.\d+$")
     values = np.where(whole_day, stamps.values + np.timedelta64(_REST_OF_DAY), stamps.values)
-    starts, ends = np.split(to_utc(dates.Stamps(values, stamps.zoned), options.timezone or UTC), 2)
+    zoned = np.broadcast_to(stamps.zoned, len(column))
+    # A zone in one column's name holds for the other too, unless that has its own.
+    starts, ends = (
+        dates.to_utc(
+            dates.Stamps(values[rows], zoned[rows]),
+            zone_of_columns([name for name in order if name], options.timezone),
+        )
+        for rows, order in ((~is_end, names), (is_end, names[::-1]))
+    )
     if (backwards := ends < starts).any():
-        raise InputError(f"Row {table.rows[backwards][0]} ends before it starts. Correct it.")
+        raise InputError(
+            f"The deployment in row {table.rows[backwards][0]} ends before it starts. Correct its "
+            "dates."
+        )
     return starts, ends

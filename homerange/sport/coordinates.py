@@ -127,11 +127,13 @@ def checked_system(x: Floats, y: Floats, name: str | None, pitch: Pitch) -> Syst
     fitting = [other for other in SYSTEMS if _fills(x, y, SYSTEMS[other], pitch)]
     if not (fitting or lost):
         return system
-    hint = f"These fit: {', '.join(fitting)}." if fitting else "Check --pitch too."
+    hint = "None of the known systems fits them. Check --coordinates and --pitch."
+    if fitting:
+        hint = f"Name their system with --coordinates. These would fit: {', '.join(fitting)}."
     raise InputError(
         f"x runs from {x.min():.5g} to {x.max():.5g} and y from {y.min():.5g} to {y.max():.5g}, "
-        f"which is not {name or 'plainly metres from a corner'} on a pitch of {pitch.length:.4g} "
-        f"× {pitch.width:.4g} m. Name the system with --coordinates. {hint}"
+        f"which doesn't look like {f'{name} coordinates' if name else 'metres from a corner'} on "
+        f"a pitch of {pitch.length:.4g} × {pitch.width:.4g} m. {hint}"
     )
 
 

@@ -42,8 +42,11 @@ class Venue:
             return way
         along = math.cos(math.radians(COMPASS[way] - self.bearing))
         if abs(along) < 0.3:
-            others = "north or south" if way in ("east", "west") else "east or west"
-            raise InputError(f"No goal of this pitch lies to the {way}. Give --attacking {others}.")
+            others = ("north", "south") if way in ("east", "west") else ("east", "west")
+            raise InputError(
+                f"Neither goal of this pitch lies to the {way}. Give "
+                f"`--attacking {others[0]}` or `--attacking {others[1]}`."
+            )
         return "right" if along > 0 else "left"
 
     @property
@@ -71,7 +74,9 @@ def read_venue(source: Any, crs: Any = None) -> Venue:
         if (bad := np.flatnonzero(~(np.isfinite(longitude) & (np.abs(latitude) <= 90)))).size:
             raise InputError(f"Corner {bad[0] + 1} lacks a longitude or a latitude. Correct it.")
         if len(distinct) != 4:
-            raise InputError(f"It must hold 4 different positions, and holds {len(distinct)}.")
+            raise InputError(
+                f"It holds {len(distinct)} different positions. Give the pitch's 4 corners."
+            )
         plane = equal_area(*distinct[0].tolist())
         east, north = transform(distinct[:, 0], distinct[:, 1], DEGREES, plane)
         centre, along, length, width = _rectangle(east + 1j * north)
@@ -121,7 +126,8 @@ def _rectangle(corners: Any) -> tuple[complex, complex, float, float]:
     misfit = np.hypot(np.abs(local.real) - length / 2, np.abs(local.imag) - width / 2).max()
     if not misfit <= max(2.0, width / 15):
         raise InputError(
-            f"They are {misfit:,.1f} m from being a rectangle. Check each corner, and that "
-            "longitude and latitude are the right way round. For another shape, use --pitch FILE."
+            f"The corners are {misfit:,.1f} m from being a rectangle. Check each corner, and that "
+            "longitude and latitude are the right way round. For another shape, give its outline, "
+            "as in `--pitch outline.geojson`."
         )
     return centre, along, length, width

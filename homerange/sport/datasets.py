@@ -12,18 +12,18 @@ import pandas as pd
 
 from homerange.core.arrays import Ints, Mask
 from homerange.core.errors import InputError
-from homerange.core.fixes import Fixes
 from homerange.reading.columns.names import require_column
-from homerange.reading.parse import cells
-from homerange.reading.parse.cells import uniform
-from homerange.reading.relocations import NO_ID
-from homerange.sport.clock import Clock
+from homerange.reading.columns.positions import Positions
+from homerange.reading.parse.labels import labels
+from homerange.reading.table import Table
 from homerange.sport.coordinates import SYSTEMS, System, to_metres
 from homerange.sport.match import Match, screened
 from homerange.sport.pitch import Pitch
+from homerange.sport.tables import PLAYER, to_match
 
 # kloppy puts these where the ball was, or nowhere, and gives them a player all the same.
 ELSEWHERE = ("ball_out", "card")
+_RECORD_LABELS = ("period", "event", "detail")
 _SAME_SYSTEM = {"statsperform": "opta"}
 
 
@@ -42,36 +42,16 @@ def read_dataset(
     if not pitch.sized and size.pitch_length and size.pitch_width:
         pitch = replace(pitch, length=float(size.pitch_length), width=float(size.pitch_width))
     record, who, players, x, y = _points(dataset, tracking=tracking)
-    system, about = _system(metadata, tracking=tracking), _about_records(dataset, tracking=tracking)
-    labels = {name: cells.labels(about[name])[record] for name in ("period", "event", "detail")}
-    labels |= {name: cells.labels(column)[who] for name, column in _about(players).items()}
-    names = cells.labels(
-        pd.Series([_unescaped(str(player or "")) for player in players]), blank=NO_ID
+    table = _as_table(_about_records(dataset, tracking=tracking), record, players, who, keep)
+    table = replace(table, file=file, stem=str(metadata.game_id or file))
+    system = _system(metadata, tracking=tracking)
+    match = to_match(
+        table, Positions(*to_metres(x, y, system, pitch), crs=pitch.crs), pitch, PLAYER, keep
     )
-    along, across = to_metres(x, y, system, pitch)
-    fixes = Fixes(
-        x=along,
-        y=across,
-        crs=pitch.crs,
-        id=names[who],
-        time=None,
-        error=None,
-        excluded=uniform(len(x)),
-        file=uniform(len(x), file),
-        row=record + 1,
-        columns=pd.DataFrame(
-            {name: about[require_column(name, list(about))].array[record] for name in keep} or None,
-            index=pd.RangeIndex(len(x)),
-        ),
-        notes=(f"Read by kloppy: {kind.lower()} data from {metadata.provider}.",),
-    )
-    match = Match(
-        fixes=fixes,
-        pitch=pitch,
-        name=str(metadata.game_id or file),
-        labels={name: values for name, values in labels.items() if len(values.categories)},
-        clock=Clock(about["seconds"].to_numpy()[record], "timestamp"),
-        crs=pitch.crs,
+    note = f"Read by kloppy: {kind.lower()} data from {metadata.provider}."
+    match = replace(
+        match,
+        fixes=replace(match.fixes, notes=(note,)),
         tracking=tracking,
         acting=metadata.orientation.name == "ACTION_EXECUTING_TEAM" and not tracking,
     )
@@ -80,9 +60,26 @@ def read_dataset(
     return replace(match, leftward=_leftward(dataset, record, who, players))
 
 
+def _as_table(
+    records: pd.DataFrame, record: Ints, players: list[Any], who: Ints, keep: Collection[str]
+) -> Table:
+    """A row for each point, with the columns of its record and of its player."""
+    header = list(records.columns)
+    columns: dict[str, Any] = {name: labels(records[name])[record] for name in _RECORD_LABELS}
+    columns |= {name: labels(column)[who] for name, column in _about(players).items()}
+    columns["time"] = pd.to_timedelta(records["seconds"], unit="s").dt.round("us").array[record]
+    roles = {name: [name] for name in columns}
+    for name in (require_column(wanted, header) for wanted in keep):
+        columns[name] = records[name].array[record]
+    cells = {name: pd.Series(values, name=name) for name, values in columns.items()}
+    return Table(header=header, cells=cells, rows=record + 1, roles=roles)
+
+
 def _points(dataset: Any, *, tracking: bool) -> tuple[Ints, Ints, list[Any], Any, Any]:
     """Each point's record and player, the players, and the coordinates."""
-    values, numbers, players = array("d"), {}, []  # type: ignore[var-annotated]
+    values = array("d")
+    numbers: dict[int, int] = {}
+    players: list[Any] = []
     for at, record in enumerate(dataset.records):
         for player, point in _positions(record, tracking=tracking):
             if (number := numbers.get(id(player))) is None:
@@ -110,6 +107,7 @@ def _unescaped(name: str) -> str:
 
 def _about(players: list[Any]) -> dict[str, pd.Series]:
     columns = {
+        "player": [_unescaped(str(p or "")) for p in players],
         "team": [p and p.team and (p.team.name or str(p.team.ground)) for p in players],
         "number": [p and p.player_id for p in players],
         "role": [p and p.starting_position and str(p.starting_position) for p in players],

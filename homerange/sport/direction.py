@@ -13,13 +13,14 @@ from homerange.sport.match import Match, key
 from homerange.sport.stints import Stint
 
 ASK = (
-    "Give --attacking: right if every team already attacks to the right, a way for each period "
-    "such as right,left or Home=right,left (compass points with --corners), or none to map the "
-    "positions as they are."
+    "If every team already attacks to the right, give `--attacking right`. If they change ends, "
+    "give a direction for each period, as in `--attacking right,left` or "
+    "`--attacking Home=right,left`; for GPS data use north, south, east or west. To map the "
+    "positions as they are, give `--attacking none`."
 )
 UNKNOWN = (
     "Direction of play: not known, so positions are mapped as they are. If the teams change "
-    "ends, give --attacking, and --periods if the file has none."
+    "ends, give --attacking, and also --periods if the file has no column of periods."
 )
 
 
@@ -38,7 +39,9 @@ def directed(match: Match, stints: list[Stint], attacking: str, *, tracking: boo
     acting = match.acting and not tracking
     if attacking != "auto":
         if acting and "left" in attacking.rpartition("=")[2]:
-            raise InputError("Each team already attacks to the right here. Drop --attacking.")
+            raise InputError(
+                "In these coordinates every team already attacks to the right. Leave out --attacking."
+            )
         return _turning(match, stints, _as_told(match, stints, attacking), "as given")
     stated = acting or match.leftward is not None
     match = _turned_as_stated(match)
@@ -48,7 +51,7 @@ def directed(match: Match, stints: list[Stint], attacking: str, *, tracking: boo
     found = _inferred(match, sides, tracking=tracking, complete=not stated)
     if stated:
         wrong = any(found.values())
-        how = "from the file" + ", but for periods in which the play shows otherwise" * wrong
+        how = "from the file" + ", except in periods where the play shows otherwise" * wrong
         return _turning(match, stints, found, how)
     if None not in found.values():
         return _turning(match, stints, found, "inferred from keepers, shots and goal kicks")
@@ -108,11 +111,13 @@ def _refuse_mixing(
     for own in _by_match(sides):
         several = len({period for _, _, period in own}) > 1
         if any(found.values()) or (several and not inference.keeps_its_places(own)):
-            raise InputError(f"It isn't plain which way {_describe(unclear)} attacks. {ASK}")
+            raise InputError(f"The data don't show which way {_describe(unclear)} attacks. {ASK}")
         if match.pitch.sport.keepers and any(p.keeps_both_goals for s in own.values() for p in s):
             raise InputError(
-                "A keeper is at both ends, so the teams change ends, but no column gives the "
-                "period. Add one, set them with --periods, or give --attacking none."
+                "A goalkeeper appears at both ends, so the teams change ends, but no column gives "
+                "the period. Add a column called period, or say when each period starts and ends, "
+                "as in `--periods 0..47,62..110`. To map the positions as they are, give "
+                "`--attacking none`."
             )
 
 
@@ -121,13 +126,18 @@ def _as_told(match: Match, stints: list[Stint], attacking: str) -> dict[Side, bo
     ways = [way == "left" for way in typed.split(",")]
     teams = sorted({stint.labels["team"] for stint in stints})
     if named and key(named) not in map(key, teams):
-        raise InputError(f"--attacking names {named!r}, and the teams are {listed(teams)}.")
+        raise InputError(
+            f"--attacking names {named!r}, which is not a team. Use one of {listed(teams)}."
+        )
     if not named and len(set(ways)) > 1 and len(teams) > 1:
-        raise InputError(f"Say whose ways those are, as in --attacking '{teams[0]}={typed}'.")
+        raise InputError(
+            "More than one team was found. Name the team too, as in "
+            f"`--attacking '{teams[0]}={typed}'`."
+        )
     if len(ways) > 1 and "period" not in match.labels:
         raise InputError(
-            "--attacking gives a way for each period, and no column gives the period. Set them "
-            "by the clock, as in --periods 15:00..15:47,16:02..16:50."
+            "--attacking gives a direction for each period, but no column gives the period. Say "
+            "when each starts and ends, as in `--periods 15:00..15:47,16:02..16:50`."
         )
     periods = list(match.labels["period"].categories) if "period" in match.labels else []
     places = {name: int(name) - 1 if name.isdigit() else at for at, name in enumerate(periods)}
@@ -139,7 +149,7 @@ def _as_told(match: Match, stints: list[Stint], attacking: str) -> dict[Side, bo
             left[stint.side] = ways[place] != bool(named and key(team) != key(named))
         elif (match.fixes.excluded.codes[stint.rows] < 0).any():
             raise InputError(
-                f"--attacking gives {len(ways)} ways, and none for period {period!r}. Give one "
-                "for each period, or keep some with --periods."
+                f"--attacking gives {len(ways)} directions, and none for period {period!r}. Give "
+                "one for each period, or map only some periods, as in `--periods 1,2`."
             )
     return left

@@ -9,8 +9,8 @@ from pyproj import CRS
 
 from homerange.core.arrays import Ints, Mask
 from homerange.core.fixes import Fixes
+from homerange.reading.columns.ids import NO_ID
 from homerange.reading.columns.names import spellings
-from homerange.reading.relocations import NO_ID
 from homerange.sport.clock import Clock
 from homerange.sport.coordinates import System, at_placeholder
 from homerange.sport.pitch import Pitch

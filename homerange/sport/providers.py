@@ -116,8 +116,9 @@ class Delivery:
         arguments |= _assigned(self.meta, feed.meta | feed.optional)
         if missing := [name for name in feed.data | feed.meta if not arguments.get(name)]:
             raise InputError(
-                f"--provider {self.provider} lacks its {missing[0].replace('_', ' ')}. Give the "
-                f"positions as FILE{feed.needs and f', and {feed.needs} with --meta'}."
+                f"`--provider {self.provider}` needs another file: the "
+                f"{missing[0].replace('_', ' ')}. Give the events or tracking as the input"
+                f"{feed.needs and f', and {feed.needs} with --meta'}."
             )
         names = " with ".join(path.name for path in (self.data[0], *self.meta))
         with files.opening(f"{names}, as {self.provider}"), ExitStack() as stack, _quietly():
@@ -145,15 +146,18 @@ def deliveries(source: Any, provider: str, meta: Sequence[Any]) -> list[Delivery
     extra = [files.local_path(item) for item in meta]
     data = [path for item in given for path in _within(item) if path not in extra]
     if not data:
-        raise InputError("No file of positions was given, besides those for --meta.")
-    feed = next(feed for feed in FEEDS[provider] if re.search(feed.sign, _start(data[0])))
+        raise InputError(
+            "Only the --meta files were found. Give the file of events or tracking as the input."
+        )
+    feed = next(feed for feed in FEEDS[provider] if re.search(feed.sign.encode(), _start(data[0])))
     size = len(data) if feed.pieces else len(feed.data)
     count = -(-len(data) // size)
     each = len(extra) // count
     if len(extra) % count or each > len(feed.meta | feed.optional):
         raise InputError(
-            f"{len(extra)} files for --meta don't go with {count} of {provider}'s matches. Give "
-            f"{feed.needs or 'none'} for each, in the order of the matches."
+            f"The number of --meta files ({len(extra)}) doesn't fit the number of matches "
+            f"({count}). For each {provider} match give {feed.needs or 'no such file'}, in the "
+            "order of the matches."
         )
     return [
         Delivery(provider, feed, data[at * size :][:size], extra[at * each :][:each])
@@ -168,13 +172,17 @@ def _within(source: Any) -> list[Path]:
     return sorted(item for item in path.iterdir() if item.is_file() and item.name[0] != ".")
 
 
-def _start(path: Path) -> str:
+def _start(path: Path) -> bytes:
     with (
         files.opening(path.name),
         files.unpacked(path) as members,
         members[0].open("rb") as stream,
     ):
-        return stream.read(4096).decode(errors="ignore")
+        return stream.read(4096)
+
+
+def _fits(path: Path, pattern: str) -> bool:
+    return bool(re.search(pattern, path.name) or re.search(pattern.encode(), _start(path)))
 
 
 def _assigned(
@@ -183,7 +191,7 @@ def _assigned(
     """Give each argument the first file, or all the files, whose name or start fits it."""
     left, found = list(paths), {}
     for argument, pattern in patterns.items():
-        fits = [p for p in left if not pattern or re.search(pattern, f"{p.name}\n{_start(p)}")]
+        fits = [p for p in left if not pattern or _fits(p, pattern)]
         if fits:
             found[argument] = fits if several else fits[:1]
             left = [path for path in left if path not in found[argument]]

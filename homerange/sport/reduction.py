@@ -32,7 +32,6 @@ from homerange.sport.stints import (
     Stint,
     durations,
     find_stints,
-    gathered,
     timed,
     with_time_seen,
 )
@@ -92,11 +91,7 @@ def _reduce(match: Match, plan: Plan) -> Reduction:
     fixes, weights = weighted(match.fixes, plan.weight_column)
     match, maps = _maps(replace(match, fixes=fixes), stints, plan)
     grid = plan.grid(match.pitch)
-    row_sets = [rows for parts in maps.values() for _, rows in parts]
-    ends = np.cumsum([sum(len(rows) for _, rows in parts) for parts in maps.values()], dtype=int)
-    axes = threaded(partial(gathered, row_sets=row_sets), (fixes.x, fixes.y), len(fixes))
-    pieces = zip(maps.values(), *(np.split(axis, ends) for axis in axes), strict=False)
-    tallies = threaded(lambda piece: _tally(match, weights, grid, *piece), pieces, len(fixes))
+    tallies = threaded(partial(_tally, match, weights, grid), maps.values(), len(fixes))
     return Reduction(
         tallies=dict(zip(maps, tallies, strict=True)),
         fixes=match.fixes,
@@ -133,7 +128,9 @@ Part = tuple[Stint, Ints]
 def _maps(match: Match, stints: list[Stint], plan: Plan) -> tuple[Match, dict[Labels, list[Part]]]:
     for name in plan.by:
         if name in ("team", "period", "event") and name not in match.labels:
-            raise InputError(f"--by {name} needs a column of that name, and there is none.")
+            raise InputError(
+                f"`--by {name}` needs to know each row's {name}. Add a column called {name}."
+            )
     keys = {
         name: match.labels[name] if name == "event" else text_labels(match.fixes.columns[name])
         for name in plan.by
@@ -154,11 +151,10 @@ def _maps(match: Match, stints: list[Stint], plan: Plan) -> tuple[Match, dict[La
     return match, dict(maps)
 
 
-def _tally(
-    match: Match, weights: Floats | None, grid: Grid, parts: list[Part], x: Floats, y: Floats
-) -> Tally:
-    """`x` and `y` hold the parts' points end to end, and are turned in place."""
+def _tally(match: Match, weights: Floats | None, grid: Grid, parts: list[Part]) -> Tally:
     pitch, clock = match.pitch, match.clock
+    taken = np.concatenate([rows for _, rows in parts])
+    x, y = match.fixes.x[taken], match.fixes.y[taken]
     spells: list[Any] = []
     start = 0
     for stint, rows in parts:
@@ -168,7 +164,7 @@ def _tally(
             np.subtract(pitch.width, y[place], out=y[place])
         uneven = clock is not None and stint.interval > 0 and not stint.even
         spells.append(durations(stint, clock.ticks, rows) if clock and uneven else stint.interval)
-    own, unit = _weights(parts, spells, weights)
+    own, unit = _weights(parts, spells, None if weights is None else weights[taken])
     times = [
         float(np.sum(s) if np.ndim(s) else s * len(p[1]))
         for s, p in zip(spells, parts, strict=True)
@@ -182,13 +178,13 @@ def _tally(
 
 
 def _weights(
-    parts: list[Part], spells: list[Any], column: Floats | None
+    parts: list[Part], spells: list[Any], own: Floats | None
 ) -> tuple[Floats | None, float]:
     """Each point's weight, None if they are all alike, and a factor that they share.
 
-    `spells` has the time that each part's points stand for: NaN for events.
+    `spells` has the time that each part's points stand for: NaN for events. `own` has the
+    user's weights.
     """
-    own = None if column is None else np.concatenate([column[rows] for _, rows in parts])
     if not any(np.ndim(spell) for spell in spells):
         if math.isnan(spells[0]):
             return own, 1.0

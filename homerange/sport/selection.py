@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from homerange.core.arrays import Mask
 from homerange.core.errors import InputError
 from homerange.options.sport import Selecting
 from homerange.reading.columns.names import listed
+from homerange.reading.parse.labels import from_codes
 from homerange.sport.clock import Clock
 from homerange.sport.match import Match, key
 from homerange.sport.sports import FOOTBALL
@@ -23,12 +23,15 @@ def within_periods(match: Match, options: Selecting) -> Match:
     if options.spans:
         clock, codes = _clock(match, "--periods"), np.full(len(match.fixes), -1, dtype=np.int16)
         for code, (start, end) in enumerate(options.spans):
-            inside = ~_before(clock, start) & _before(clock, end)
+            inside = clock.between(start, end)
             if (codes[inside] >= 0).any():
-                raise InputError(f"--periods has {start}..{end} overlap another span. Part them.")
+                raise InputError(
+                    f"In --periods, {start}..{end} overlaps an earlier period. Start each period "
+                    "after the last one ends, as in `--periods 0..47,62..110`."
+                )
             codes[inside] = code
         names = [str(code + 1) for code in range(len(options.spans))]
-        periods = pd.Categorical.from_codes(codes, names)
+        periods = from_codes(codes, names)
         match = replace(match, labels=match.labels | {"period": periods})
     if options.periods:
         kept = match.labels["period"].categories if options.spans else options.periods
@@ -52,9 +55,9 @@ def unwanted(match: Match, options: Selecting) -> Iterator[tuple[Mask, str]]:
             clock = clock.running_on(match.labels["period"], football=match.pitch.sport == FOOTBALL)
         yield np.isnan(clock.ticks), "no_time"
         if options.start:
-            yield _before(clock, options.start), "before_start"
+            yield clock.before(options.start), "before_start"
         if options.end:
-            yield ~_before(clock, options.end), "after_end"
+            yield ~clock.before(options.end), "after_end"
 
 
 def offered(match: Match, options: Selecting) -> Offered:
@@ -73,16 +76,17 @@ def refuse_absent(names: Mapping[str, set[str]], options: Selecting) -> None:
     for option, found in names.items():
         for wanted in getattr(options, option):
             if key(wanted) not in map(key, found):
-                choice = f"Use one of {listed(sorted(found))}" if found else "No column gives them"
-                raise InputError(f"--{option} names {wanted!r}, which the input lacks. {choice}.")
+                choice = f"Use one of {listed(sorted(found))}"
+                if not found:
+                    choice = f"No column of {option} was found: add one, or leave out --{option}"
+                raise InputError(
+                    f"--{option} names {wanted!r}, which is not in the data. {choice}."
+                )
 
 
 def _clock(match: Match, purpose: str) -> Clock:
     if match.clock is None:
-        raise InputError(f"{purpose} needs times, and none were found. Name their column: --time.")
+        raise InputError(
+            f"{purpose} needs times, and no column of times was found. Name the column with --time."
+        )
     return match.clock
-
-
-def _before(clock: Clock, moment: str) -> Mask:
-    times, limit = clock.reading(moment)
-    return times < limit

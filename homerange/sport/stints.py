@@ -3,15 +3,12 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from homerange.core.arrays import Floats, Ints, Mask
-from homerange.reading.relocations import NO_ID
+from homerange.reading.columns.ids import NO_ID
 from homerange.run.grouping import check_count
 from homerange.sport.match import Match
 
@@ -21,7 +18,6 @@ LONGEST_STEP = 10.0
 STEPS = 256
 """How many steps tell a stint's rate."""
 FEWEST_FRAMES = 10
-STRETCH = 1 << 15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,30 +55,21 @@ def find_stints(match: Match) -> list[Stint]:
 
 def _runs(columns: list[pd.Categorical], length: int) -> list[Ints]:
     """The rows of each combination of values, in the file's order."""
-    joint: Any = None
+    joint: Ints = np.zeros(length, np.uint8)
     size = 1
     for column in columns:
         count = len(column.categories) + 1
-        if count == 2 and column.codes.min() == 0:
-            continue
-        if size * count >= 2**31:
+        if size * count > length:  # most combinations are then unused
             joint, kinds = pd.factorize(joint)
             size = len(kinds)
         size *= count
-        kind = np.int16 if size < 2**15 else np.int64
-        codes = column.codes
-        joint = codes if joint is None else joint.astype(kind, copy=False) * count + codes
-    if joint is None:
-        return [np.arange(length, dtype=np.int32)]
-    # Turning a matrix with one entry in each row on its side is a counting sort in one pass.
-    lines = np.arange(length + 1, dtype=np.int32)
-    joint = np.subtract(joint, joint.min(), dtype=np.int32)
-    if joint.max() > length:
-        joint = pd.factorize(joint)[0]
-    matrix = csr_array((np.ones(length, bool), joint, lines)).tocsc()
-    edges = np.unique(matrix.indptr)[1:-1]
+        # NumPy sorts small integers in linear time.
+        kind = np.min_scalar_type(size)
+        joint = joint.astype(kind) * kind.type(count) + (column.codes + 1).astype(kind)
+    counts = np.bincount(joint)
+    edges = np.cumsum(counts[counts > 0])[:-1]
     check_count(len(edges) // 10)
-    return list(np.split(matrix.indices, edges))
+    return np.split(np.argsort(joint, kind="stable"), edges)
 
 
 def _namesakes_apart(stints: list[Stint]) -> list[Stint]:
@@ -134,7 +121,7 @@ def with_time_seen(stints: list[Stint], ticks: Floats, usable: Mask | None) -> l
 
 
 def _with_time_seen(stint: Stint, ticks: Floats, usable: Mask | None, *, in_order: bool) -> Stint:
-    own = ticks[stint.rows[[0, -1]] if in_order else run_of(stint.rows)]
+    own = ticks[stint.rows[[0, -1]] if in_order else stint.rows]
     span = np.fmax.reduce(own) - np.fmin.reduce(own) + stint.interval
     rows = stint.rows if usable is None else stint.rows[usable[stint.rows]]
     spent = len(rows) * stint.interval if stint.even else durations(stint, ticks, rows).sum()
@@ -147,30 +134,3 @@ def durations(stint: Stint, ticks: Floats, rows: Ints) -> Floats:
     following = np.minimum(np.searchsorted(times, ticks[rows], side="right"), len(times) - 1)
     steps = times[following] - ticks[rows]
     return np.where(steps <= max(LONGEST_STEP, 2 * stint.interval), steps, stint.interval)
-
-
-def gathered(values: Floats, row_sets: list[Ints]) -> Floats:
-    """`values[rows]` for each set of rising rows, end to end.
-
-    Tracking interleaves its players, so each stretch of the table is shared out while it is in
-    the cache, and not fetched again for every player.
-    """
-    if all(isinstance(run_of(rows), slice) for rows in row_sets):
-        return np.concatenate([values[:0], *(values[run_of(rows)] for rows in row_sets)])
-    found = np.empty(sum(map(len, row_sets)))
-    stretches = np.arange(0, len(values) + STRETCH, STRETCH, dtype=np.int32)
-    stretches = stretches if len(row_sets) <= 200 else stretches[[0, -1]]
-    edges = np.array([np.searchsorted(rows, stretches) for rows in row_sets]).T.tolist()
-    for starts, ends in pairwise(edges):
-        at = 0
-        for rows, start, end in zip(row_sets, starts, ends, strict=True):
-            if start < end:
-                values.take(rows[start:end], out=found[at + start : at + end], mode="clip")
-            at += len(rows)
-    return found
-
-
-def run_of(rows: Ints) -> Ints | slice:
-    """Rising rows as a slice where they have no holes, which saves a copy."""
-    whole = len(rows) and rows[-1] - rows[0] == len(rows) - 1
-    return slice(rows[0], rows[-1] + 1) if whole else rows

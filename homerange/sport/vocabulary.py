@@ -37,8 +37,6 @@ _ROLES = {
     "geometry": words("location geometry"),
 }
 LABELS = words("team period match event detail number role")
-VAGUE = words("id name number")
-"""Names of columns that often number the rows instead."""
 LEFTWARD = {
     **dict.fromkeys(words("right r ltr lr l2r lefttoright"), False),
     **dict.fromkeys(words("left l rtl rl r2l righttoleft"), True),

@@ -13,6 +13,7 @@ from homerange.options.sport import Playing
 from homerange.reading.columns.names import Vocabulary, find_column
 from homerange.reading.formats.files import blamed_on
 from homerange.reading.loading import load_tables
+from homerange.reading.parse.labels import from_codes
 from homerange.reading.table import Table
 
 _X_COLUMN = re.compile(r"(?i)(?P<before>.+)[ _.-]x|x[ _.-](?P<after>.+)")
@@ -25,7 +26,9 @@ def load_wide(source: Any, vocabulary: Vocabulary, options: Playing) -> list[Tab
     relaxed = copy.copy(vocabulary)
     relaxed.needs = ()
     found = []
-    for table in load_tables(source, relaxed, keep=None, layer=options.layer):
+    for table in load_tables(
+        source, relaxed, keep=None, layer=options.layer, encoding=options.encoding
+    ):
         timed = {"time", "frame"} & set(table.roles)
         if timed and "player" not in table.roles and (pairs := _pairs(table.header)):
             with blamed_on(table.file):
@@ -52,8 +55,8 @@ def _lengthened(table: Table, pairs: dict[str, tuple[str, str]]) -> Table:
     player, frame = np.nonzero(~(np.isnan(x) & np.isnan(y)))
     paired = {name for pair in pairs.values() for name in pair}
     columns = {name: cell.iloc[frame] for name, cell in table.cells.items() if name not in paired}
-    added = {"x": x[player, frame], "y": y[player, frame]}
-    added["player"] = pd.Categorical.from_codes(player, list(pairs))
+    added: dict[str, Any] = {"x": x[player, frame], "y": y[player, frame]}
+    added["player"] = from_codes(player, list(pairs))
     sides = [side[0] if (side := _SIDE.match(name)) else "" for name in pairs]
     if any(sides):
         added["team"] = pd.Categorical(sides)[player]

@@ -6,6 +6,7 @@ from homerange.reading.columns.names import Vocabulary
 from homerange.reading.columns.times import read_times
 from homerange.reading.columns.vocabulary import TIME_ROLES
 from homerange.reading.loading import load_table
+from homerange.reading.parse.dates import Notation
 
 ROW = "2020-01-31 10:00:00"
 
@@ -113,4 +114,4 @@ def test_a_callers_own_vocabulary(tmp_path):
     table = load_table(tmp_path / "a.csv", Vocabulary(roles | TIME_ROLES))
     assert table.numbers(table.first("x")).tolist() == [0.45]
     assert list(table.labels(table.first("player"))) == ["07"]
-    assert read_times(table).values[0] == np.datetime64(ROW)
+    assert read_times(table, Notation()).utc[0] == np.datetime64(ROW)

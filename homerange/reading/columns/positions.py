@@ -14,7 +14,8 @@ from homerange.core.errors import InputError
 from homerange.geometry.projection import DEGREES, on_map, parse_crs, transform
 from homerange.reading.columns.names import spellings
 from homerange.reading.columns.vocabulary import LATITUDES, LONGITUDES
-from homerange.reading.parse import cells
+from homerange.reading.parse.numbers import coordinates, floats, number_pairs
+from homerange.reading.parse.text import matches, text
 from homerange.reading.table import Table
 
 _ANGLES = {spellings(name)[0] for name in LONGITUDES + LATITUDES}
@@ -33,6 +34,8 @@ class Positions:
     """Empty for geometry."""
     crs: CRS = DEGREES
     notes: tuple[str, ...] = ()
+    system: str = ""
+    """What the file's coordinates were, in words, if they have been converted to `crs`."""
 
     @property
     def named_as_degrees(self) -> bool:
@@ -103,11 +106,9 @@ def _best_pair(table: Table, given: CRS | None) -> Positions:
         if len(found.sample()[0]):
             return found
     for name in table.candidates("geometry")[:1]:
-        parts = pc.extract_regex(cells.text(table.cells[name]), _WKT_POINT).flatten()
-        east, north = (cells.floats(part.fill_null("")) for part in parts)
-        found = Positions(east, north, (name,))
+        found = Positions(*number_pairs(table.cells[name], _WKT_POINT), (name,))
     if found is None:
-        raise InputError("Give both --x and --y.")
+        raise InputError("Only one column of coordinates was found. Name both, with --x and --y.")
     return found
 
 
@@ -120,7 +121,7 @@ def _pair(table: Table, x: str, y: str) -> Positions:
             # NMEA's 5207.5 is 52° 7.5'.
             east, north = (angle // 100 + angle % 100 / 60 for angle in (east, north))
         east, north = (
-            np.where(cells.matches(cells.text(table.cells[name]), "(?i)^[sw]"), -angle, angle)
+            np.where(matches(text(table.cells[name]), "(?i)^[sw]"), -angle, angle)
             for name, angle in ((letters[0], east), (letters[1], north))
         )
     return Positions(east, north, (x, y))
@@ -128,7 +129,7 @@ def _pair(table: Table, x: str, y: str) -> Positions:
 
 def _axis(table: Table, name: str) -> Floats:
     angle = _names_an_angle(name)
-    values = cells.coordinates(table.cells[name], decimal=table.decimal, small=angle)
+    values = coordinates(table.cells[name], decimal=table.decimal, small=angle)
     return -values if angle and _WEST_OR_SOUTH.search(name) and not (values < 0).any() else values
 
 
@@ -149,19 +150,21 @@ def _with_crs(found: Positions, table: Table, stated: CRS | None, given: CRS | N
         stated = geographic or DEGREES
     if stated is not None and (fit or not stated.is_geographic):
         if given is not None and given != stated and len(x):
-            note = f"--crs is not used: the positions are in {stated.name}."
+            note = f"The file's positions are in {stated.name}, so --crs was not applied to them."
             found = replace(found, notes=(*found.notes, note))
         return replace(found, crs=stated)
     if given is not None and (fit or not given.is_geographic):
         return replace(found, crs=given)
     if not len(x) or (fit and len(found.columns) < 2 and _plainly_degrees(found, table)):
-        return replace(found, notes=("No coordinate system is stated: taken as WGS 84 degrees.",))
+        note = "The file states no coordinate system, so WGS 84 longitude and latitude is assumed."
+        return replace(found, notes=(note,))
     where = " and ".join(map(repr, found.columns)) or "the geometry"
     raise InputError(
         f"The positions in {where}, such as {x[0]:.10g}, {y[0]:.10g}, "
-        f"{'are not plainly' if fit else 'are not'} degrees, and need a coordinate system. Give "
-        "it with --crs: a code such as EPSG:32633, "
-        f"{'EPSG:4326 for degrees, ' if fit else ''}or `local` for metres on no map."
+        f"{'may or may not be' if fit else 'are not'} longitude and latitude, so their coordinate "
+        "system is needed. Give its code, as in `--crs EPSG:32633`, "
+        f"{'or `--crs EPSG:4326` for longitude and latitude, ' if fit else ''}"
+        "or `--crs local` for local coordinates in metres."
     )
 
 
@@ -186,7 +189,7 @@ def _in_one_zone(found: Positions, table: Table) -> Positions:
         found = replace(found, x=found.y, y=found.x, notes=(*found.notes, note))
     if (name := table.first("utm_zone")) is None:
         return found
-    zones = cells.floats(pc.replace_substring_regex(cells.text(table.cells[name]), r"\pL| ", ""))
+    zones = floats(pc.replace_substring_regex(text(table.cells[name]), r"\pL| ", ""))
     x, y = found.x.copy(), found.y.copy()
     for zone in set(np.unique(zones)) & set(range(1, 61)) - {int(own[:-1])}:
         conversion = UTMConversion(str(int(zone)), own[-1])

@@ -31,7 +31,10 @@ def above_dop(table: Table, limit: float) -> Mask:
     """The rows whose DOP is over the limit."""
     name = table.first("dop")
     if name is None:
-        raise InputError("--max-dop needs a column of DOP or HDOP, and there is none.")
+        raise InputError(
+            "No column of DOP or HDOP (dilution of precision) was found. Call that column hdop, or "
+            "leave out --max-dop."
+        )
     return table.numbers(name) > limit
 
 

@@ -1,185 +1,201 @@
-"""Which columns of a table hold the time of each row, and that time in UTC."""
+"""Which columns of a table hold the time of each row, for animals and players alike."""
 
 import re
-from dataclasses import dataclass
-from datetime import UTC, tzinfo
+from dataclasses import dataclass, replace
+from datetime import UTC
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from homerange.core.arrays import Floats, Times
 from homerange.core.errors import InputError
-from homerange.options.reading import time_zone
-from homerange.reading.parse import cells, dates
-from homerange.reading.parse.dates import DAY, NO_TIME, Stamps
+from homerange.reading.columns.names import Vocabulary
+from homerange.reading.columns.vocabulary import TIME_ROLES
+from homerange.reading.parse import clocks, dates, zones
+from homerange.reading.parse.clocks import DAY
+from homerange.reading.parse.dates import Notation, Stamps
+from homerange.reading.parse.text import cell_text, filled, matches, text
 from homerange.reading.table import Table
 
-_STATED_ZONE = re.compile(r"(utc|gmt)(\s*[+-][01]?\d(:?[0-5]\d)?)?", re.IGNORECASE)
+_SECONDS_IN = {"hour": 3600, "minute": 60, "second": 1}
 
 
 @dataclass(frozen=True)
 class FoundTimes:
     """A table's times, and where they came from."""
 
-    values: Times
-    """UTC, NaT where a row has none."""
     columns: tuple[str, ...]
-    assumed: tzinfo | None
-    """The zone that was taken for times that state none."""
+    times: Stamps | Floats
+    """Dated times; or, in a session that has no dates, the seconds on its clock."""
+    remark: str = ""
+    """How their zone was settled, in words for the user."""
+
+    @property
+    def utc(self) -> Times | None:
+        """NaT where a row has no time. None if there are no dates."""
+        return self.times.values if isinstance(self.times, Stamps) else None
+
+    @property
+    def seconds(self) -> Floats:
+        """Since 1970 if there are dates. NaN where a row has no time."""
+        if not isinstance(self.times, Stamps):
+            return self.times
+        return np.asarray((self.times.values - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
+
+    @property
+    def count(self) -> int:
+        """How many rows have a time."""
+        known = np.isfinite(self.times.values if isinstance(self.times, Stamps) else self.times)
+        return int(np.count_nonzero(known))
+
+    @property
+    def dates_only(self) -> bool:
+        return self.utc is not None and dates.is_dates_only(self.utc)
 
 
-def read_times(
-    table: Table, *, time_format: str | None = None, timezone: tzinfo | None = None
-) -> FoundTimes | None:
-    """The times of a table loaded with `TIME_ROLES`. None if it has none."""
-    found = _best_columns(table, time_format)
-    if found is None:
-        if name := table.first("time"):
-            column = table.cells[name]
-            example = cells.cell_text(column[cells.filled(column)].iloc[0])
-            raise InputError(
-                f"Column {name!r} holds values such as {example[:40]!r}, which can't be read as "
-                "dates. Give --time-format, name another column with --time, or give --time none."
-            )
-        return None
-    stamps, names = found
-    stated = _STATED_ZONE.search(" ".join(names))
-    zone = time_zone(stated[0]) if stated else timezone or UTC
-    assumed = None if stated or np.all(stamps.zoned | np.isnat(stamps.values)) else zone
-    return FoundTimes(to_utc(stamps, zone), names, assumed)
+def naming_times(vocabulary: Vocabulary, time: str | None) -> Vocabulary:
+    """The vocabulary under the user's --time: a column, two with a comma between, or `none`."""
+    if time is None:
+        return vocabulary
+    date, _, clock = (name.strip() for name in time.partition(","))
+    if date.lower() == "none":
+        return vocabulary.naming(**dict.fromkeys(TIME_ROLES, ()))
+    return vocabulary.naming(time=date, clock=clock or None, year=())
 
 
-def _best_columns(table: Table, time_format: str | None) -> tuple[Stamps, tuple[str, ...]] | None:
+def read_times(table: Table, notation: Notation) -> FoundTimes | None:
+    """The times of a table loaded with some of `TIME_ROLES`. None if it has none."""
+    found = _best_columns(table, notation)
+    if found is None and (name := table.first("time")):
+        column = table.cells[name]
+        example = cell_text(column[filled(column)].iloc[0])
+        spelling = "" if notation.one_session else "Say how they are written with --time-format. "
+        raise InputError(
+            f"Column {name!r} holds values such as {example[:40]!r}, which can't be read as "
+            f"times. {spelling}To use another column, name it with --time; to do without times, "
+            "give `--time none`."
+        )
+    return found and _in_utc(found, notation)
+
+
+def _in_utc(found: FoundTimes, notation: Notation) -> FoundTimes:
+    stamps = found.times
+    if not isinstance(stamps, Stamps):
+        return found
+    if notation.one_session:
+        return replace(found, remark="converted to UTC" if np.any(stamps.zoned) else "")
+    if np.all(stamps.zoned | np.isnat(stamps.values)):
+        return found
+    zone = zones.zone_of_columns(found.columns, notation.zone)
+    stated = zone is UTC and any(map(zones.zone_in_name, found.columns))
+    utc = Stamps(dates.to_utc(stamps, zone), zoned=True)
+    return FoundTimes(found.columns, utc, "" if stated else f"taken as {zone}")
+
+
+def _best_columns(table: Table, notation: Notation) -> FoundTimes | None:
     """The first column that gives most rows a time of day; failing that, the fullest."""
-    lesser: list[tuple[int, Stamps, tuple[str, ...]]] = []
+    lesser: list[FoundTimes] = []
     doubt = None
     for name in [*table.candidates("time"), None]:
         try:
-            found = _from_parts(table) if name is None else _from_column(table, name, time_format)
+            found = _from_column(table, name, notation) if name else _from_parts(table, notation)
         except InputError as error:
             doubt = doubt or error
             continue
-        if found is None:
+        if found is None or not (count := found.count):
             continue
-        count = len(table) - int(np.count_nonzero(np.isnat(found[0].values)))
-        if count * 2 > len(table) and not is_dates_only(found[0].values):
+        if count * 2 > len(table) and not found.dates_only:
             return found
-        if count and (name is None or count * 2 >= cells.filled(table.cells[name]).sum()):
-            lesser.append((count, *found))
+        if notation.one_session and found.dates_only:
+            continue
+        if name is None or count * 2 >= filled(table.cells[name]).sum():
+            lesser.append(found)
     if doubt:
         raise doubt
-    return max(lesser, key=lambda found: found[0])[1:] if lesser else None
+    return max(lesser, key=lambda found: found.count, default=None)
 
 
-def _from_column(
-    table: Table, name: str, time_format: str | None
-) -> tuple[Stamps, tuple[str, ...]]:
+def _from_column(table: Table, name: str, notation: Notation) -> FoundTimes:
     column = table.cells[name]
-    stamps = dates.parse_dates(column, time_format=time_format)
-    if time_format and np.isnat(stamps.values).all():
+    undated = notation.one_session and column.dtype.kind != "M" and "clock" not in table.roles
+    if undated and not dates.is_count_of_dates(column):
+        seconds = clocks.stopwatch(column, decimal=table.decimal)
+        if np.isfinite(seconds).any():
+            return FoundTimes((name,), clocks.past_midnight(seconds))
+    stamps = dates.parse_dates(column, notation)
+    if notation.format and np.isnat(stamps.values).all():
         # The format may cover a date and a clock that stand in two columns.
-        date_format = re.split(r"[ T]*%[HI]", time_format)[0]
-        stamps = dates.parse_dates(column, time_format=date_format)
-    if np.isnat(stamps.values).all() or not is_dates_only(stamps.values):
-        return stamps, (name,)
-    return _with_clock(table, stamps, (name,))
+        date_format = re.split(r"[ T]*%[HI]", notation.format)[0]
+        stamps = dates.parse_dates(column, replace(notation, format=date_format))
+    if undated and np.isnat(stamps.values).all():
+        seconds, zone_names = clocks.time_of_day(column)
+        seconds = seconds - np.nan_to_num(notation.offsets(zone_names, name))
+        seconds = np.where(np.isfinite(seconds), seconds, np.nan) % DAY
+        return FoundTimes((name,), clocks.past_midnight(seconds))
+    if np.isnat(stamps.values).all() or not dates.is_dates_only(stamps.values):
+        return FoundTimes((name,), stamps)
+    return _with_clock(table, stamps, (name,), notation)
 
 
-def _from_parts(table: Table) -> tuple[Stamps, tuple[str, ...]] | None:
-    """Dates from columns of year, month and day, or of year and day of the year."""
+def _from_parts(table: Table, notation: Notation) -> FoundTimes | None:
+    """Dates from columns of year, month and day, or of year and day of the year.
+
+    A session needs only its minutes and seconds.
+    """
     year, month, day, count = map(table.first, ("year", "month", "day", "day_of_year"))
     if year is None or not ((month and day) or count):
-        return None
+        return _from_units(table) if notation.one_session else None
     years = table.numbers(year)
     years = np.where(years < 100, years + np.where(years > 68, 1900, 2000), years)
     if month and day:
         names: tuple[str, ...] = (year, month, day)
         digits = years * 10_000 + table.numbers(month) * 100 + table.numbers(day)
-        days = dates.parse_dates(pd.Series(digits, name=year)).values
+        days = dates.parse_dates(pd.Series(digits, name=year), Notation()).values
     else:
         names = (year, str(count))
-        days = dates.parse_dates(pd.Series(years * 10_000 + 101, name=year)).values
-        days = _later(days, (table.numbers(str(count)) - 1) * DAY)
-    return _with_clock(table, Stamps(days), names)
+        days = dates.parse_dates(pd.Series(years * 10_000 + 101, name=year), Notation()).values
+        days = dates.later(days, (table.numbers(str(count)) - 1) * DAY)
+    return _with_clock(table, Stamps(days), names, notation)
+
+
+def _from_units(table: Table) -> FoundTimes | None:
+    """Seconds, from whichever columns of hours, minutes and seconds there are."""
+    sizes = {name: size for role, size in _SECONDS_IN.items() if (name := table.first(role))}
+    if not sizes:
+        return None
+    seconds = np.sum([table.numbers(name) * size for name, size in sizes.items()], axis=0)
+    return FoundTimes(tuple(sizes), seconds)
 
 
 def _with_clock(
-    table: Table, days: Stamps, names: tuple[str, ...]
-) -> tuple[Stamps, tuple[str, ...]]:
+    table: Table, days: Stamps, names: tuple[str, ...], notation: Notation
+) -> FoundTimes:
     """Add the time of day, from a column in the same zone as the dates."""
-    clocks = [name for name in table.candidates("clock") if name not in names]
-    for clock in sorted(clocks, key=lambda name: _zone_word(name) != _zone_word(names[0])):
-        if {_zone_word(clock), _zone_word(names[0])} == {"utc", "local"}:
+    own = _kind_of_zone(names[0])
+    others = [name for name in table.candidates("clock") if name not in names]
+    for clock in sorted(others, key=lambda name: _kind_of_zone(name) != own):
+        if {_kind_of_zone(clock), own} == {"utc", "local"}:
             continue
-        seconds, offset = _clock_seconds(table.cells[clock])
-        if np.isfinite(seconds).sum() * 2 > cells.filled(table.cells[clock]).sum():
-            values = _later(days.values, seconds - np.nan_to_num(offset))
-            return Stamps(values, ~np.isnan(offset)), (*names, clock)
-        if cells.matches(cells.text(table.cells[clock]), r"^\d\d?[.,]\d\d$").mean() > 0.5:
+        column = table.cells[clock]
+        seconds, zone_names = clocks.time_of_day(column)
+        if np.isfinite(seconds).sum() * 2 > filled(column).sum():
+            offset = notation.offsets(zone_names, clock)
+            values = dates.later(days.values, seconds - np.nan_to_num(offset))
+            return FoundTimes((*names, clock), Stamps(values, ~np.isnan(offset)))
+        if matches(text(column), r"^\d\d?[.,]\d\d$").mean() > 0.5:
             raise InputError(
                 f"Column {clock!r} could hold hours and minutes, or decimal hours. Write its times "
-                f"as 16:25, or give --time '{names[0]},none' for dates alone."
+                f"with a colon, as 16:25, or use the dates alone with `--time '{names[0]},none'`."
             )
-    if table.first("hour"):
-        parts = {table.first(r): n for r, n in (("hour", 3600), ("minute", 60), ("second", 1))}
-        sizes = {name: size for name, size in parts.items() if name}
-        seconds = np.sum([table.numbers(name) * size for name, size in sizes.items()], axis=0)
-        if np.isnan(seconds).all():  # the hour column holds whole clock times
-            seconds = _clock_seconds(table.cells[next(iter(sizes))])[0]
+    if (hour := table.first("hour")) and (units := _from_units(table)):
+        # The column of hours may hold whole clock times.
+        seconds = units.seconds if units.count else clocks.time_of_day(table.cells[hour])[0]
         if (seconds <= DAY).any():
-            return Stamps(_later(days.values, seconds)), (*names, *sizes)
-    return days, names
+            return FoundTimes((*names, *units.columns), Stamps(dates.later(days.values, seconds)))
+    return FoundTimes(names, days)
 
 
-def _zone_word(name: str) -> str:
-    if _STATED_ZONE.search(name):
+def _kind_of_zone(name: str) -> str:
+    if (zone := zones.zone_in_name(name)) in ("utc", "gmt", "z", "ut") or zone[:1] in ("+", "-"):
         return "utc"
-    return "local" if re.search("local|lmt", name, re.IGNORECASE) else ""
-
-
-def _clock_seconds(column: pd.Series) -> tuple[Floats, Floats]:
-    """Seconds into the day and the UTC offset, from text, fractions of a day, or 1630."""
-    if column.dtype.kind == "m":
-        return column.dt.total_seconds().to_numpy(), np.full(len(column), np.nan)
-    typed = pc.replace_substring_regex(cells.text(column), r"^(\d+)\.(\d+)\.(\d+)$", r"\1:\2:\3")
-    _, seconds, offset = dates.split_clock(typed)
-    counts = cells.numbers(column, small=True)
-    known = counts[np.isfinite(counts)]
-    if len(known) > np.isfinite(seconds).sum():
-        if known.max() <= 1:
-            seconds = dates.without_rounding_noise(counts * DAY)
-        elif not (known % 1).any():
-            digits = counts * (10_000 if known.max() <= 24 else 100 if known.max() <= 2400 else 1)
-            hour, minute, second = digits // 10_000, digits // 100 % 100, digits % 100
-            fits = (hour >= 0) & (hour <= 24) & (minute < 60) & (second < 60)
-            seconds = np.where(fits, hour * 3600 + minute * 60 + second, np.nan)
-    return seconds, offset
-
-
-def _later(times: Times, seconds: Floats) -> Times:
-    return np.asarray(times + (dates.from_seconds(seconds) - np.datetime64(0, "us")))
-
-
-def is_dates_only(times: Times) -> bool:
-    """Whether every time is a midnight."""
-    parts = (times[:50], times)
-    return not any((part[~np.isnat(part)].view(np.int64) % (DAY * 10**6)).any() for part in parts)
-
-
-def to_utc(stamps: Stamps, zone: tzinfo) -> Times:
-    """Move the times that state no zone from `zone` to UTC."""
-    if zone is UTC or np.all(stamps.zoned):
-        return stamps.values
-    local = pd.DatetimeIndex(np.where(stamps.zoned, NO_TIME, stamps.values))
-    summer, winter = (
-        local.tz_localize(zone, ambiguous=np.full(len(local), dst), nonexistent=pd.Timedelta("1h"))
-        .tz_convert(None)
-        .to_numpy(dtype="datetime64[us]", copy=True)
-        for dst in (True, False)
-    )
-    # In the hour that autumn repeats, the second pass begins where the clock runs backwards.
-    for row in np.flatnonzero(summer < winter):
-        if row and summer[row] <= summer[row - 1] < winter[row]:
-            summer[row] = winter[row]
-    return np.where(stamps.zoned, stamps.values, summer)
+    return "local" if zone or re.search("local|lmt", name, re.IGNORECASE) else ""

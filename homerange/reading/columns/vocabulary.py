@@ -4,6 +4,7 @@ Each list runs from the best name to the worst. Case, punctuation and units don'
 """
 
 from homerange.reading.columns.names import Vocabulary
+from homerange.reading.parse.zones import AMBIGUOUS, HOURS
 
 
 def words(text: str) -> tuple[str, ...]:
@@ -41,10 +42,12 @@ _DATES = """
     fix_date_time gps_timestamp location_date loc_date date gps_date fix_date acq_date
     datum fecha data date_heure fecha_hora zeitstempel
 """
+_NAMED_ZONES = " ".join(f"*_{zone}" for zone in (*HOURS, *AMBIGUOUS))
 TIME_ROLES = {
     "time": _forms(_ZONE_FORMS, f"{_DATES} {_CLOCKS}")
-    + words("utc gmt unix_time epoch recorded_at when dt ts t begin"),
-    "clock": _forms(_ZONE_FORMS, _CLOCKS),
+    + words("utc gmt unix_time epoch recorded_at when dt ts t begin")
+    + _forms(_NAMED_ZONES, "timestamp date_time date time"),
+    "clock": _forms(_ZONE_FORMS, _CLOCKS) + _forms(_NAMED_ZONES, "time"),
     "year": words("year yr yyyy"),
     "month": words("month mon"),
     "day": words("day"),
@@ -70,7 +73,7 @@ TAGS = words("""
     logger_id logger serial_number serial ctn
 """)
 # These often number the rows instead.
-VAGUE_IDS = words("id name")
+VAGUE_IDS = words("id name number")
 
 ROLES = TIME_ROLES | {
     "x": LONGITUDES + EASTINGS,

@@ -10,7 +10,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import chardet
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -18,16 +17,14 @@ import pyarrow.csv
 
 from homerange.core.errors import InputError
 from homerange.core.threads import threaded
-from homerange.reading.columns.vocabulary import words
 from homerange.reading.formats import headers
 from homerange.reading.formats.headers import Layout, Line
-from homerange.reading.parse import cells
+from homerange.reading.parse.numbers import NUMBER
+from homerange.reading.parse.text import MISSING, as_cells, decode
 from homerange.reading.table import Request, Table
 
 SEPARATORS = ",;\t| "
-# Tracking files hold too little prose to choose among more: "Björn" would pass for Chinese.
-_ENCODINGS = words("ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251")
-_BLOCK = 1 << 20
+_OPENING = 1 << 17
 _ISO = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?%s)"
 _TIME_TYPES = {
     _ISO % "" + "?": pa.timestamp("us"),
@@ -41,15 +38,19 @@ class _Text:
     encoding: str
     lines: int
 
+    opening: str
+
     def open(self) -> io.TextIOWrapper:
-        return self.path.open(encoding=self.encoding, errors="replace", newline="")
+        stream = self.path.open(encoding=self.encoding, newline="")
+        if stream.read(1) != "\ufeff":
+            stream.seek(0)
+        return stream
 
 
 def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     """The one table in a text file."""
-    text = _survey(path)
-    with text.open() as stream:
-        opening = stream.read(_BLOCK // 8)
+    text = _survey(path, request.encoding)
+    opening = text.opening
     # The separator is the one under which a header appears: titles above it mislead a sniffer.
     separator, head, layout = max(
         (_try_separator(opening, separator, request) for separator in SEPARATORS),
@@ -57,6 +58,11 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
         key=lambda attempt: (attempt[2].score[0] or attempt[0] != " ", attempt[2].score),
     )
     if not layout.score[0]:
+        if "\0" in opening:
+            raise InputError(
+                "It is neither text nor a format that homerange reads. Export it as CSV, or if it "
+                "is text, name its encoding, as in `--encoding utf-16-le`."
+            )
         yield headers.gather([], layout.header, request)
         return
     decimal = headers.table_mark(head[layout.start :]) or {";": ","}.get(separator)
@@ -70,7 +76,8 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
             body = islice(_split(stream, separator, len(layout.header)), layout.start, None)
             table = headers.gather(body, layout.header, request)
     whole = partial(_some_lines, text, separator)
-    yield headers.data_rows(replace(table, decimal=decimal), request.vocabulary, whole)
+    table = replace(table, decimal=decimal, notes=_notes(text, request))
+    yield headers.data_rows(table, request.vocabulary, whole)
 
 
 def _some_lines(text: _Text, separator: str, numbers: set[int]) -> Iterator[Line]:
@@ -80,21 +87,20 @@ def _some_lines(text: _Text, separator: str, numbers: set[int]) -> Iterator[Line
                 yield number, next(_split([line], separator))[1]
 
 
-def _survey(path: Path) -> _Text:
-    """Count the lines, and name the encoding from the first stretch that isn't plain ASCII."""
-    lines, sample, last = 0, b"", b"\n"
-    with path.open("rb") as stream:
-        while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
-            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-            if not sample or (sample.isascii() and not block.isascii()):
-                sample = block
-            last = block[-1:]
-    encoding = chardet.detect(sample, max_bytes=2 * _BLOCK, include_encodings=_ENCODINGS)[
-        "encoding"
-    ]
-    if encoding is None:
-        raise InputError("It is neither text nor a known format. Export it as CSV.")
-    return _Text(path, encoding, lines + (last != b"\n"))
+def _survey(path: Path, encoding: str | None) -> _Text:
+    whole, encoding = decode(path.read_bytes(), encoding)
+    lines = whole.count("\n") + (not whole.endswith("\n"))
+    return _Text(path, encoding, lines, whole[:_OPENING].removeprefix("\ufeff"))
+
+
+def _notes(text: _Text, request: Request) -> tuple[str, ...]:
+    if request.encoding or text.encoding.startswith("utf"):
+        return ()
+    name = "Western European (cp1252)" if text.encoding == "cp1252" else text.encoding
+    return (
+        f"The text is not Unicode, and was read as {name}. If names are misspelt, give "
+        "--encoding, such as cp1250 for Central European or cp1251 for Cyrillic.",
+    )
 
 
 def _try_separator(
@@ -114,7 +120,10 @@ def _split(lines: Iterable[str], separator: str, width: int | None = None) -> It
         if width and reader.line_num > previous + 1:
             swallowed = (line for cell in row for line in cell.splitlines()[1:])
             if any(line.count(separator) >= max(width - 1, 2) for line in swallowed):
-                raise InputError(f"Line {previous + 1} opens a quote and leaves it open. Close it.")
+                raise InputError(
+                    f"Line {previous + 1} opens a quote and never closes it. Add the closing "
+                    "quotation mark, or remove the opening one."
+                )
         previous = reader.line_num
         yield previous, row
 
@@ -130,13 +139,13 @@ def _column_types(
             at = layout.header.index(name)
             sample = {row[at] for _, row in head[layout.start : -1] if at < len(row)}
             if role in vocabulary.numeric:
-                forms = {} if decimal == "," else {cells.NUMBER: pa.float64()}
+                forms = {} if decimal == "," else {NUMBER: pa.float64()}
             elif role in vocabulary.temporal:
                 forms = _TIME_TYPES
             else:
                 forms = {".*": pa.dictionary(pa.int32(), pa.string())}
             for pattern, kind in forms.items():
-                fits = all(re.fullmatch(pattern, cell) for cell in sample - set(cells.MISSING))
+                fits = all(re.fullmatch(pattern, cell) for cell in sample - set(MISSING))
                 if fits and types[name] == pa.string():
                     types[name] = kind
     return types
@@ -158,7 +167,7 @@ def _read_regular(
                 ),
                 pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
                 pyarrow.csv.ConvertOptions(
-                    include_columns=list(types), column_types=attempt, null_values=cells.MISSING
+                    include_columns=list(types), column_types=attempt, null_values=MISSING
                 ),
             )
             if skip + table.num_rows != text.lines:
@@ -176,4 +185,4 @@ def _read_regular(
 
 
 def _series(column: pa.ChunkedArray) -> pd.Series:
-    return cells.as_cells(column) if column.type == pa.string() else column.to_pandas()
+    return as_cells(column) if column.type == pa.string() else column.to_pandas()

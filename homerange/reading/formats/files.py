@@ -40,17 +40,22 @@ def sources(source: Any) -> list[Any]:
         return [frame]
     if not isinstance(source, str | os.PathLike):
         if not isinstance(source, list | tuple | set | Iterator) or hasattr(source, "read"):
-            raise InputError(f"A {type(source).__name__} can't be read. Give a path or a frame.")
+            raise InputError(
+                f"A {type(source).__name__} can't be read. Give a file's path or a data frame."
+            )
         found = [single for item in source for single in sources(item)]
         if not found:
-            raise InputError("No file was given.")
+            raise InputError("No file was given. Give the path of a tracking file or a folder.")
         return found
     path = local_path(source)
     if not path.is_dir() or path.suffix.lower() == ".gdb":
         return [path]
     files = _data_files(path, (*_DATA, *_ZIPS, *_STREAMS))
     if not files:
-        raise InputError(f"The folder {path} holds no tracking files.")
+        raise InputError(
+            f"The folder {path} holds no tracking files, such as CSV files, workbooks or "
+            "shapefiles. Check the folder, or give a file's own path."
+        )
     return [file for file in files if file.suffix.lower() in PARQUET] or files
 
 
@@ -60,7 +65,7 @@ def local_path(source: Any) -> Path:
         raise InputError(f"A {type(source).__name__} can't be read. Give the file's path.")
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's own raises on "~$book.xlsx"
     if "://" in str(source):
-        raise InputError(f"{source} is an address. Download the file, and give its path.")
+        raise InputError(f"{source} is a web address. Download the file, and give its path.")
     if not str(source) or not os.path.exists(path):  # noqa: PTH110 - Path's own can raise
         raise InputError(f"There is no file {str(source)!r}. Check the name and the folder.")
     return path
@@ -116,7 +121,10 @@ def unpacked(path: Path) -> Iterator[list[Path]]:
             archive.extractall(folder)
         files = _data_files(folder, _DATA)
         if not files:
-            raise InputError("The archive holds no file of a known format. Unpack it and look.")
+            raise InputError(
+                "The archive holds no file with a known extension, such as .csv or .shp. Unpack it, "
+                "and give the path of the tracking file."
+            )
         yield files
 
 
@@ -142,7 +150,7 @@ def _check_size(path: Path, size: int) -> None:
     if size > limit:
         raise LimitError(
             f"It unpacks to more than {limit >> 20:,} MiB, the limit for an archive of its size. "
-            "If you trust it, unpack it yourself."
+            "If you trust it, unpack it yourself and give the unpacked file."
         )
 
 

@@ -31,7 +31,7 @@ def frame_table(frame: pd.DataFrame, request: Request) -> Table:
     positions = [at for at, name in enumerate(frame) if shapes is None or name != shapes.name]
     levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
     levels = [level for level in levels if level.name is not None or level.dtype.kind == "M"]
-    names = [frame.columns[at] for at in positions] + [level.name or "time" for level in levels]
+    names = [*(frame.columns[at] for at in positions), *(level.name or "time" for level in levels)]
     header = distinct(map(str, names))
     columns = {}
     for name in request.columns(header):
@@ -43,7 +43,9 @@ def frame_table(frame: pd.DataFrame, request: Request) -> Table:
             columns[name] = frame[names[at]] if unique else frame.iloc[:, positions[at]]
     points = None if shapes is None else point_coordinates(np.asarray(shapes.array))
     if shapes is not None and points is None:
-        raise InputError("The geometry is not points. Give one point for each fix.")
+        raise InputError(
+            "Its geometry holds lines or polygons, not points. Give one point for each fix."
+        )
     return Table(
         header=header,
         cells=columns,

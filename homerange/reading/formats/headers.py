@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 
 from homerange.core.arrays import Ints, Mask
 from homerange.reading.columns.names import Vocabulary, distinct
-from homerange.reading.parse import cells
+from homerange.reading.parse.numbers import decimal_mark
+from homerange.reading.parse.text import as_cells, filled, text
 from homerange.reading.table import Request, Table
 
 HEADER_WITHIN = 200
@@ -69,7 +70,7 @@ def _has_row_names(header: list[str], body: list[list[str]]) -> bool:
 def table_mark(head: Sequence[Line]) -> str | None:
     """The decimal mark that the first rows show."""
     written = [cell.strip() for cell in chain.from_iterable(row for _, row in head)]
-    return cells.decimal_mark(pa.array(written, pa.string()))
+    return decimal_mark(pa.array(written, pa.string()))
 
 
 def gather(body: Iterable[Line], header: list[str], request: Request) -> Table:
@@ -84,7 +85,7 @@ def gather(body: Iterable[Line], header: list[str], request: Request) -> Table:
             column.append(row[position] if position < len(row) else "")
     return Table(
         header=header,
-        cells={header[at]: cells.as_cells(column) for at, column in columns.items()},
+        cells={header[at]: as_cells(column) for at, column in columns.items()},
         rows=np.array(rows, dtype=np.int32),
         overflow=np.array(overflow) if any(overflow) else None,
         typed=False,
@@ -131,8 +132,8 @@ def _has_values(row: list[str], header: Sequence[str]) -> bool:
 
 def _is_written(column: pd.Series, name: str) -> Mask:
     if column.dtype.kind in "fM":
-        return cells.filled(column)
-    return ~np.asarray(pc.is_in(cells.text(column), pa.array(["", "-", name])))
+        return filled(column)
+    return ~np.asarray(pc.is_in(text(column), pa.array(["", "-", name])))
 
 
 def _is_summary(table: Table, names: list[str], rows: Ints) -> bool:

@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from homerange.geometry.projection import DEGREES
-from homerange.reading.parse import cells
+from homerange.reading.parse.numbers import numbers
+from homerange.reading.parse.text import as_cells
 from homerange.reading.table import Request, Table
 
 Record = tuple[list[str], dict[str, str]]
@@ -22,8 +23,7 @@ def read_kml(path: Path, request: Request) -> Iterator[Table]:
         return
     header = list(dict.fromkeys(name for _, values in records for name in values))
     x, y = (
-        cells.numbers(cells.as_cells([[*position, "", ""][axis] for position, _ in records]))
-        for axis in (0, 1)
+        numbers(as_cells([[*position, "", ""][axis] for position, _ in records])) for axis in (0, 1)
     )
     # One folder is no more telling than the file's name.
     if len({values["kml_folder"] for _, values in records}) == 1:
@@ -31,7 +31,7 @@ def read_kml(path: Path, request: Request) -> Iterator[Table]:
     yield Table(
         header=header,
         cells={
-            name: cells.as_cells([values.get(name, "") for _, values in records])
+            name: as_cells([values.get(name, "") for _, values in records])
             for name in request.columns(header)
         },
         rows=np.arange(1, len(records) + 1, dtype=np.int32),

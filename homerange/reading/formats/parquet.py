@@ -16,7 +16,7 @@ from homerange.core.threads import threaded
 from homerange.geometry.projection import DEGREES, parse_crs
 from homerange.reading.formats.files import partitions
 from homerange.reading.formats.frames import point_coordinates
-from homerange.reading.parse.cells import uniform
+from homerange.reading.parse.labels import uniform
 from homerange.reading.table import Request, Table
 
 _TEXT = (pa.string(), pa.large_string())
@@ -45,7 +45,8 @@ def read_parquet(path: Path, request: Request) -> Iterator[Table]:
     def column(name: str) -> pd.Series:
         if name in folders:
             return pd.Series(uniform(length, folders[name]))
-        return table[name].to_pandas(date_as_object=False)
+        series: pd.Series = table[name].to_pandas(date_as_object=False)
+        return series
 
     columns = dict(zip(wanted, threaded(column, wanted, length), strict=True))
     yield Table(

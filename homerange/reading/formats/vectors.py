@@ -16,6 +16,7 @@ from pyproj import CRS
 from homerange.core.errors import InputError
 from homerange.geometry.projection import parse_crs
 from homerange.reading.formats.frames import point_coordinates
+from homerange.reading.parse.text import decode
 from homerange.reading.table import Request, Table
 
 # GDAL picks a driver by content, and some drivers open other files or addresses. So a file must
@@ -46,7 +47,7 @@ def read_vectors(path: Path, request: Request) -> Iterator[Table]:
     for layer in _GPX_LAYERS if gpx else layers:
         if re.search("LineString|Polygon", layers[layer] or ""):
             continue
-        columns, shapes, crs = read_layer(path, layer)
+        columns, shapes, crs = read_layer(path, layer, request.encoding)
         points = None if shapes is None else point_coordinates(shapes)
         length = len(next(iter(columns.values()), ())) if shapes is None else len(shapes)
         if (shapes is not None and points is None) or (gpx and not length):
@@ -74,11 +75,15 @@ def list_layers(path: Path) -> dict[str, str | None]:
         return dict(pyogrio.list_layers(_source(path)).tolist())
 
 
-def read_layer(path: Path, layer: str) -> tuple[dict[str, pd.Series], Any, CRS | None]:
+def read_layer(
+    path: Path, layer: str, encoding: str | None = None
+) -> tuple[dict[str, pd.Series], Any, CRS | None]:
     """The columns, shapes and CRS of one of the layers that `list_layers` gave."""
     import pyogrio.raw
 
     options = _OPEN_OPTIONS.get(path.suffix.lower(), {})
+    if encoding and path.suffix.lower() in (".shp", ".dbf"):  # the others state their own
+        options = {"encoding": encoding}
     with _quietly():
         about, _, wkb, fields = pyogrio.raw.read(
             _source(path), layer=layer, force_2d=True, datetime_as_string=True, **options
@@ -109,18 +114,22 @@ def _check(path: Path) -> None:
         head = stream.read(1 << 16).removeprefix(b"\xef\xbb\xbf")
     if not re.match(_BEGINNINGS.get(suffix, rb"(?!)"), head) or _POINTS_ELSEWHERE.search(head):
         raise InputError(
-            f"It is not a {suffix} file that holds its own data. Save it as a GeoPackage."
+            f"It is not a valid {suffix} file, or it only links to data elsewhere. Open it in a "
+            "GIS and save it as a GeoPackage."
         )
     if suffix == ".shp" and not any(path.with_suffix(s).exists() for s in (".dbf", ".DBF")):
         raise InputError("Its .dbf file is missing. Keep a shapefile's parts in one folder.")
     if suffix in (".json", ".geojson"):
-        json.loads(path.read_bytes().decode("utf-8-sig", "replace"), object_pairs_hook=_no_links)
+        json.loads(decode(path.read_bytes())[0], object_pairs_hook=_no_links)
 
 
 def _no_links(members: list[tuple[str, Any]]) -> Any:
     """Reduce a JSON object to its type. GDAL would fetch a CRS that is given as a link."""
     for name, value in members:
         if name.lower() == "crs" and isinstance(value, set) and value & {"link", "url"}:
-            raise InputError("Its CRS is a link, which is never followed. Remove it; give --crs.")
+            raise InputError(
+                "Its coordinate system is given as a web link, which homerange doesn't follow. "
+                "Remove the file's crs entry, and give the system with --crs."
+            )
     kinds = (str(value).lower() for name, value in members if name.lower() == "type")
     return {"link" if kind.startswith("link") else kind[:3] for kind in kinds}

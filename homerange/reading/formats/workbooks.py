@@ -8,7 +8,7 @@ from pathlib import Path
 from homerange.reading.formats import headers
 from homerange.reading.formats.delimited import read_delimited
 from homerange.reading.formats.files import check_zip
-from homerange.reading.parse.cells import cell_text
+from homerange.reading.parse.text import cell_text
 from homerange.reading.table import Request, Table
 
 _ZIP, _OLD_EXCEL = b"PK", b"\xd0\xcf"
@@ -31,7 +31,10 @@ def read_workbook(path: Path, request: Request) -> Iterator[Table]:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
         merges = path.suffix.lower() != ".ods"
-        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=merges)
+        try:
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=merges)
+        except TypeError:  # earlier versions of calamine have no such switch, and always load them
+            sheet = workbook.get_sheet_by_name(about.name)
         rows = [[cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
         # A merged cell shows its value beside every row that it spans.
         for (top, left), (bottom, _) in (sheet.merged_cell_ranges if merges else None) or ():

@@ -1,0 +1,40 @@
+"""Columns as labels, such as ids, teams and periods."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from homerange.core.arrays import Ints
+from homerange.reading.parse.text import distinct_texts
+
+
+def labels(cells: pd.Series, *, blank: str | None = None) -> pd.Categorical:
+    """Text with sorted categories: `007`, `7` and `NA` differ. Empty cells get `blank`."""
+    codes, written = distinct_texts(cells)
+    # The last place is for the code -1.
+    names = [*(_tidy(name) or blank for name in written), blank]
+    used = np.zeros(len(names), dtype=bool)
+    used[codes] = True
+    present = sorted({n for n, seen in zip(names, used, strict=True) if seen and n is not None})
+    position: dict[str | None, int] = {name: code for code, name in enumerate(present)}
+    recoded = np.array([position.get(name, -1) for name in names], np.min_scalar_type(-len(names)))
+    return from_codes(recoded.take(codes), present)
+
+
+def _tidy(name: str) -> str:
+    """A name pasted with a no-break space, two spaces or a separate accent is the same name."""
+    return " ".join(unicodedata.normalize("NFC", name).replace("\0", "").split())
+
+
+def uniform(length: int, label: str | None = None) -> pd.Categorical:
+    """One label for every row, or null for every row."""
+    names = [] if label is None else [label]
+    return from_codes(np.full(length, len(names) - 1, np.int8), names)
+
+
+def from_codes(codes: Ints, names: Sequence[str]) -> pd.Categorical:
+    """Labels from each row's place among `names`, or -1 for null."""
+    kind = pd.CategoricalDtype(pd.Index(list(names), dtype=object))
+    return pd.Categorical.from_codes(codes, dtype=kind, validate=False)

@@ -1,0 +1,78 @@
+"""Bytes and cells as text."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from homerange.core.arrays import Ints, Mask
+from homerange.core.errors import InputError
+
+MISSING = ("", "NA", "N/A", "n/a", "na", "NaN", "nan", "NaT", "NULL", "null", "#N/A", "-")
+
+
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text and its encoding: the one given, or else Unicode, or else Windows-1252.
+
+    Tracking files hold too little prose for a statistical guess, which turns Peña into Peńa.
+    """
+    from bs4.dammit import UnicodeDammit
+
+    if not data:
+        return "", "utf-8"
+    read = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
+    if read.contains_replacement_characters or (encoding and read.original_encoding != encoding):
+        raise InputError(
+            f"It is not text in {encoding or 'a usual encoding'}. Save it as CSV in UTF-8, or "
+            "name its encoding, as in `--encoding cp1250`."
+        )
+    return str(read.unicode_markup), str(read.original_encoding)
+
+
+def cell_text(value: Any) -> str:
+    """A cell as a spreadsheet shows it: 7 and not 7.0."""
+    if isinstance(value, float | np.floating) and value.is_integer():
+        return str(int(value))
+    return decode(value)[0] if isinstance(value, bytes) else str(value)
+
+
+def text(cells: pd.Series) -> pa.Array:
+    """Trimmed text, empty where there is no value."""
+    if cells.dtype.kind == "U" or isinstance(cells.dtype, pd.StringDtype):
+        values = pa.array(cells)
+        values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+    else:
+        codes, names = distinct_texts(cells)
+        values = pa.array(names, pa.string()).take(pa.array(codes, mask=codes < 0))
+    return pc.utf8_trim_whitespace(values.fill_null(""))
+
+
+def as_cells(values: Any) -> pd.Series:
+    """Arrow text, or a list of text, as a column that holds no Python objects."""
+    array = pa.array(values, pa.string()) if isinstance(values, list) else values
+    return pd.Series(pd.arrays.ArrowExtensionArray(array))
+
+
+def matches(values: pa.Array, pattern: str) -> Mask:
+    return np.asarray(pc.match_substring_regex(values, pattern))
+
+
+def filled(cells: pd.Series) -> Mask:
+    """Which cells hold a value."""
+    if cells.dtype.kind in "fiubM":
+        return np.asarray(cells.notna())
+    return ~np.asarray(pc.is_in(text(cells), pa.array(MISSING)))
+
+
+def distinct_texts(cells: pd.Series) -> tuple[Ints, list[str]]:
+    """Each cell's code, -1 for no value, and the text of each code. Some codes may be unused."""
+    if isinstance(cells.array, pd.Categorical):
+        codes, values = cells.array.codes, cells.array.categories
+    else:
+        try:
+            codes, values = pd.factorize(cells)
+        except TypeError:  # lists and the like
+            codes, values = pd.factorize(cells.map(str))
+    return codes, [cell_text(value) for value in values.tolist()]
