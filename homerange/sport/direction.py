@@ -40,7 +40,7 @@ def directed(match: Match, stints: list[Stint], attacking: str, *, tracking: boo
     if attacking != "auto":
         if acting and "left" in attacking.rpartition("=")[2]:
             raise InputError(
-                "In these coordinates every team already attacks to the right. Leave out --attacking."
+                "In this file every team already attacks to the right. Leave out --attacking."
             )
         return _turning(match, stints, _as_told(match, stints, attacking), "as given")
     stated = acting or match.leftward is not None

@@ -21,7 +21,7 @@ from homerange.reading.columns.vocabulary import LONGITUDES
 from homerange.reading.formats.files import blamed_on
 from homerange.reading.loading import load_tables
 from homerange.reading.parse.dates import Notation
-from homerange.reading.parse.labels import from_codes
+from homerange.reading.parse.labels import from_codes, plainly_spaced
 from homerange.reading.parse.numbers import number_pairs
 from homerange.reading.table import Table
 from homerange.sport import vocabulary
@@ -90,6 +90,8 @@ def _read_match(table: Table, options: Playing, pitch: Pitch, keep: Collection[s
     zeros = np.flatnonzero(found.x == 0)
     match = replace(
         match,
+        fixes=replace(match.fixes, id=plainly_spaced(match.fixes.id)),
+        labels={role: plainly_spaced(values) for role, values in match.labels.items()},
         crs=crs,
         tracking=True if on_map(crs) and match.clock and "event" not in match.labels else None,
         leftward=_leftward(table),

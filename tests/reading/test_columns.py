@@ -87,7 +87,7 @@ def test_swapped_positions(typed):
 
 @pytest.mark.parametrize("lines", [("x,y", "3.5,52.1"), ("Longitude,Latitude", "500000,5300000")])
 def test_what_is_not_plainly_degrees_needs_a_crs(typed, lines):
-    with pytest.raises(InputError, match="--crs"):
+    with pytest.raises(InputError, match='crs="local"'):
         typed(*lines)
     assert typed(*lines, crs="EPSG:32632").crs.to_epsg() == 32632
 
@@ -95,7 +95,7 @@ def test_what_is_not_plainly_degrees_needs_a_crs(typed, lines):
 def test_degrees_are_never_read_as_metres(typed):
     fixes = typed("lon,lat", "9.1,47.2", crs=32632)
     assert fixes.crs.is_geographic
-    assert "--crs is not used" in fixes.notes[1]
+    assert "--crs was not applied" in fixes.notes[1]
 
 
 def test_utm_zones_that_change(typed):

@@ -103,7 +103,7 @@ def test_a_sheet_for_each_animal(tmp_path, read, sample, assert_same):
 def test_tables_of_different_kinds_need_a_choice(tmp_path, read, sample):
     other = sample.rename(columns={"lon": "Longitude"})
     path = zipped(tmp_path / "a.zip", {"gps.csv": sample.to_csv(), "argos.csv": other.to_csv()})
-    with pytest.raises(InputError, match=r"'argos', 'gps'.*--layer"):
+    with pytest.raises(InputError, match=r"'argos', 'gps'.*layer=.argos"):
         read(path)
     assert len(read(path, layer="gps.csv")) == len(sample)
 

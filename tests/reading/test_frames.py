@@ -56,7 +56,7 @@ def test_points_with_no_crs(read, frame):
     assert read(bare).crs.is_geographic
     for low, high in ((0, 1), (0, 60), (5e5, 6e5)):
         bare.geometry = shapely.points(np.random.default_rng(1).uniform(low, high, (24, 2)))
-        with pytest.raises(InputError, match="--crs"):
+        with pytest.raises(InputError, match='crs="EPSG'):
             read(bare)
 
 

@@ -34,16 +34,45 @@ def test_untidy_text_reads_as_clean(typed, sample, assert_same, change):
     assert_same(typed(change(sample.to_csv(index=False, lineterminator="\n"))), sample)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
+)
 def test_encodings(tmp_path, read, sample, assert_same, encoding):
     sample["animal"] = np.repeat(["Bär", "Björn", "Léa"], 8)
     sample.to_csv(tmp_path / "a.csv", index=False, encoding=encoding)
     assert_same(read(tmp_path / "a.csv"), sample)
 
 
-def test_an_accent_deep_in_a_large_file(typed):
-    fixes = typed("id,lon,lat,note", *["a,1,2," + "x" * 200] * 8000, "Zoë,1,2,")
-    assert fixes.id[-1] == "Zoë"
+@pytest.mark.parametrize("names", [["Hélène", "Peña"], ["Zoë"], ["Søren", "João"], ["Chloé"]])
+def test_western_accents_in_a_windows_file(tmp_path, read, names):
+    rows = "".join(f"{name},1,2\n" for name in names)
+    (tmp_path / "a.csv").write_text("animal,lon,lat\n" + rows, encoding="cp1252")
+    fixes = read(tmp_path / "a.csv")
+    assert list(fixes.id) == names
+    assert "--encoding" in fixes.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Żaneta", "Windows-1250"), ("Миша", "cp1251"), ("太郎", "shift_jis"), ("Bär", "utf-16-le")],
+)
+def test_a_named_encoding(tmp_path, read, name, encoding):
+    (tmp_path / "a.csv").write_text(f"animal,lon,lat\n{name},1,2\n", encoding=encoding)
+    assert list(read(tmp_path / "a.csv", encoding=encoding).id) == [name]
+
+
+@pytest.mark.parametrize(("encoding", "message"), [("utf-8", "not text in utf-8"), ("x", "cp1250")])
+def test_a_wrong_encoding_is_named(tmp_path, read, encoding, message):
+    (tmp_path / "a.csv").write_text("animal,lon,lat\nBär,1,2\n", encoding="cp1252")
+    with pytest.raises(InputError, match=message):
+        read(tmp_path / "a.csv", encoding=encoding)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_deep_in_a_large_file(tmp_path, read, encoding):
+    lines = ["id,lon,lat,note", *["a,1,2," + "x" * 200] * 8000, "Zoë,1,2,"]
+    (tmp_path / "a.csv").write_text("\n".join(lines), encoding=encoding)
+    assert read(tmp_path / "a.csv").id[-1] == "Zoë"
 
 
 @pytest.mark.parametrize("note", ["one line", '"two\nlines"'])
@@ -97,7 +126,7 @@ def test_other_columns_have_natural_types(typed):
     [
         ([""], "No column for x and y"),
         (["lon,lat"], "no rows"),
-        (["a,b", "1,2"], "'a', 'b'.*--x and --y"),
+        (["a,b", "1,2"], "'a', 'b'.*with x and y"),
         (["lon,lat,note", '1,2,"open', "1,3,b", "1,4,c"], "Line 2 opens a quote"),
         (["lon,lat", "3,5,52,1", "3,6,52,2"], "more values than the header"),
         (["animal,lon,lat", "a,1,2", ",1,3", ",1,4", "b,1,5", ",1,6"], "Fill it down"),

@@ -21,6 +21,12 @@ def times(typed):
         "2020-01-31 11:00:00 -0530",
         "2020-01-31 16:30:00.000 UTC",
         "2020/1/31 17:30 CET",
+        "2020-02-01 02:30 AEST",
+        "2020-02-01 02:00:00 (acst)",
+        "11:30:00 31-Jan-2020 EST",
+        "Fri Jan 31 2020 17:30:00 GMT+0100 (CET)",
+        "16:30 Jan 31 2020",
+        "31.01.2020 16:30 Uhr",
         "31/01/2020 16:30",
         "1/31/20 4:30:00 PM",
         "31.01.2020 16.30.00",
@@ -59,7 +65,7 @@ def test_the_whole_column_settles_the_order(times, written, first):
 
 
 def test_an_ambiguous_column_is_named(times):
-    with pytest.raises(InputError, match=r"'Date'.*01/02/2020.*--time-format"):
+    with pytest.raises(InputError, match=r"'Date'.*01/02/2020.*time_format"):
         times("01/02/2020", "03/02/2020", header="Date")
 
 
@@ -81,7 +87,7 @@ def test_one_bad_value_costs_one_row(times, bad):
 
 def test_a_ruined_column_gives_way_or_is_refused(times, typed):
     assert times("30:00.0;2020-01-31 16:30", header="timestamp;date") == ["2020-01-31T16:30:00"]
-    with pytest.raises(InputError, match=r"'timestamp'.*30:00\.0.*--time none"):
+    with pytest.raises(InputError, match=r"'timestamp'.*30:00\.0.*time=.none"):
         times("30:00.0", header="timestamp")
     assert typed("lon,lat,timestamp", "1,2,30:00.0", time="none").time is None
 
@@ -105,3 +111,60 @@ def test_a_stated_zone_beats_the_option(times):
     assert times("2020-01-31 16:30Z", timezone="+05:00") == expected
     assert times("2020-01-31 16:30", header="GMT Time", timezone="+05:00") == expected
     assert times("2020-01-31 18:30", header="Time (UTC+2)") == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "written"),
+    [
+        ("time", "2020-07-31 17:30 {}"),
+        ("time", "Fri Jul 31 17:30:00 {} 2020"),
+        ("date;time", "2020-07-31;5:30 PM {}"),
+        ("Time ({})", "2020-07-31 17:30"),
+        ("date;Time [{}]", "31/07/2020;17:30"),
+    ],
+)
+def test_zones_wherever_they_are_stated(times, header, written):
+    def read(zone, **options):
+        return times(written.format(zone), header=header.format(zone), **options)
+
+    assert read("AEST") == read("AEST", timezone="Europe/London") == ["2020-07-31T07:30:00"]
+    assert read("BST", timezone="Europe/London") == ["2020-07-31T16:30:00"]
+    for zone in ("BST", "CST", "IST", "XYZT", "Europe/London"):
+        with pytest.raises(InputError, match=f"'{zone}'.*timezone="):
+            read(zone)
+
+
+def test_a_zone_may_end_a_columns_name(times):
+    assert times("2020-01-31 11:30", header="timestamp_EST") == ["2020-01-31T16:30:00"]
+
+
+def test_a_format_may_end_in_a_zone(times):
+    written, codes = ("01/02/2020 16:30 GMT", "01/07/2020 17:30 BST"), "%d/%m/%Y %H:%M %Z"
+    read = times(*written, time_format=codes, timezone="Europe/London")
+    assert read == ["2020-02-01T16:30:00", "2020-07-01T16:30:00"]
+    with pytest.raises(InputError, match="'BST'"):
+        times(*written, time_format=codes)
+
+
+def test_standard_time_stays_standard_in_summer(times):
+    written = ("2020-07-31 10:30 CST", "2020-07-31 11:30 CDT")
+    assert times(*written, timezone="America/Chicago") == ["2020-07-31T16:30:00"] * 2
+    with pytest.raises(InputError, match="America/Chicago"):
+        times(*written, timezone="-06:00")
+
+
+@pytest.mark.parametrize(
+    ("header", "written"), [("start", "2020-07-31 11:00 {}"), ("start ({})", "2020-07-31 11:00")]
+)
+def test_zones_in_deployments(typed, reasons, tmp_path, header, written):
+    def left_out(zone, **options):
+        (tmp_path / "on.csv").write_text(f"{header},end\n{written},\n".replace("{}", zone))
+        rows = [f"1,2,2020-07-31T{hour}:30Z" for hour in ("00", "09", "10")]
+        return list(
+            reasons(typed("lon,lat,time", *rows, deployments=tmp_path / "on.csv", **options))
+        )
+
+    assert left_out("AEST") == [0]
+    assert left_out("BST", timezone="Europe/London") == [0, 1]
+    with pytest.raises(InputError, match=r"on\.csv.*'BST'"):
+        left_out("BST")

@@ -45,7 +45,7 @@ def test_corners_come_in_any_order_or_as_a_polygon():
 
 
 @pytest.mark.parametrize(
-    ("points", "message"), [(CORNERS[:3], "4 different"), ([*CORNERS[:3], (30, 60)], "rectangle")]
+    ("points", "message"), [(CORNERS[:3], "3 different"), ([*CORNERS[:3], (30, 60)], "rectangle")]
 )
 def test_bad_corners_are_refused(points, message):
     with pytest.raises(hr.InputError, match=message):
@@ -53,7 +53,7 @@ def test_bad_corners_are_refused(points, message):
 
 
 def test_fixes_need_corners_and_the_right_ones():
-    with pytest.raises(hr.InputError, match="--corners"):
+    with pytest.raises(hr.InputError, match="corners="):
         hr.heatmap(vest([(20, 10)], 70))
     with pytest.raises(hr.InputError, match="this site's"):
         hr.heatmap(vest([(20, 10)], 70), corners=on_earth(CORNERS, 70, (12, 48)))
@@ -68,7 +68,7 @@ def test_halves_are_set_by_the_clock_and_turned_by_the_compass(means, reasons):
     south = hr.heatmap(fixes, attacking="south,north", **options)
     assert means(south)["player"] == pytest.approx((20, 50), abs=0.01)
     assert south.isopleths().geometry[0].contains(shapely.Point(on_earth([(80, 10)], 10)[0]))
-    for attacking, message in (("east,west", "north or south"), ("auto", "--attacking")):
+    for attacking, message in (("east,west", "north.* or .*south"), ("auto", "attacking=")):
         with pytest.raises(hr.InputError, match=message):
             hr.heatmap(fixes, attacking=attacking, **options)
 

@@ -33,7 +33,7 @@ def test_sides_that_never_change_ends_are_told_apart(match, maps, same):
 def test_without_keepers_the_file_or_the_user_must_say(match, maps, same):
     outfield = match[~match["player"].str.endswith(" 1")]
     expected = {id: each for id, each in maps.items() if not id.endswith(" 1")}
-    with pytest.raises(hr.InputError, match="--attacking"):
+    with pytest.raises(hr.InputError, match="attacking="):
         hr.heatmap(outfield)
     stated = outfield.assign(
         attacking_direction=np.where(leftward(outfield), "Right to left", "LTR")
@@ -51,7 +51,7 @@ def test_one_keeper_settles_both_teams(match, maps, means):
 
 def test_a_lone_player_is_mapped_only_if_the_ends_do_not_change(match, maps, means):
     back = match[match["player"] == "Home 3"]
-    with pytest.raises(hr.InputError, match="--attacking"):
+    with pytest.raises(hr.InputError, match="attacking="):
         hr.heatmap(back)
     for found in (
         hr.heatmap(turned(back, leftward(back))),
@@ -74,7 +74,7 @@ def test_a_drill_has_no_direction():
 
 
 def test_a_match_with_no_periods_needs_them(match, maps, same):
-    with pytest.raises(hr.InputError, match="--periods"):
+    with pytest.raises(hr.InputError, match="periods="):
         hr.heatmap(match.drop(columns="period"))
     same(hr.heatmap(match.drop(columns="period"), periods="0..45,45:00-90:00"), maps)
 
@@ -82,9 +82,9 @@ def test_a_match_with_no_periods_needs_them(match, maps, same):
 @pytest.mark.parametrize(
     ("attacking", "message"),
     [
-        ("right,left", "whose ways"),
-        ("Visitors=left,right", "the teams are"),
-        ("north", "--corners"),
+        ("right,left", "Name the team too"),
+        ("Visitors=left,right", "not a team"),
+        ("north", "corners"),
         ("up", "give right or left"),
     ],
 )
@@ -120,6 +120,6 @@ def test_files_are_reduced_on_an_executor(match, tmp_path, maps, same):
 
 def test_halves_in_two_files_are_not_mixed_unturned(match):
     halves = [half for _, half in match[match["player"] == "Home 3"].groupby("period")]
-    with pytest.raises(hr.InputError, match="--attacking"):
+    with pytest.raises(hr.InputError, match="attacking="):
         hr.heatmap(halves)
     assert hr.heatmap(halves, attacking="right,left")["Home 3"].extras["mean_y"] > 55

@@ -42,7 +42,7 @@ def test_markings_keep_their_size_on_a_smaller_pitch(means):
 )
 def test_numbers_that_are_not_metres_are_refused_with_what_fits(low, high, fit):
     points = pd.DataFrame(np.random.default_rng(0).uniform(low, high, (200, 2)), columns=["x", "y"])
-    with pytest.raises(hr.InputError, match=f"--coordinates.*{fit}"):
+    with pytest.raises(hr.InputError, match=f"with coordinates.*{fit}"):
         hr.heatmap(points)
 
 
@@ -142,20 +142,74 @@ def test_grouping_and_filters(match, reasons):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"players": "Home 12"}, "input lacks"),
-        ({"periods": 3}, "input lacks"),
+        ({"players": "Home 12"}, "not in the data"),
+        ({"periods": 3}, "not in the data"),
         ({"events": "pass"}, "No column"),
         ({"by": "formation"}, "no column 'formation'"),
         ({"start": 200}, "before_start"),
-        ({"pitch": "curling"}, "--pitch"),
+        ({"pitch": "curling"}, "^pitch"),
         ({"pitch": "10500x6800"}, "units"),
         ({"bandwidth": "href"}, "metres"),
-        ({"cell_size": 1e-4}, "--cell-size"),
-        ({"coordinates": "metrica"}, "which is not metrica"),
-        ({"meta": "x"}, "--provider"),
+        ({"cell_size": 1e-4}, "cell_size"),
+        ({"coordinates": "metrica"}, "like metrica coordinates"),
+        ({"meta": "x"}, "provider="),
         ({"bandwith": 2}, "Did you mean"),
     ],
 )
 def test_bad_options_name_their_fix(match, options, message):
     with pytest.raises(hr.InputError, match=message):
         hr.heatmap(match, **options)
+
+
+def night_session(written, start="2030-03-01 23:50", minutes=20):
+    """A frame each second, whose x is the minute of the session plus 10."""
+    times = pd.Series(pd.date_range(start, periods=60 * minutes, freq="s"))
+    column = written(times) if callable(written) else times.dt.strftime(written)
+    return pd.DataFrame({"time": column, "x": 10 + np.arange(len(times)) // 60, "y": 30})
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "%d/%m/%Y %H:%M:%S",
+        "%m/%d/%Y %I:%M:%S %p",
+        "%d.%m.%y %H:%M:%S",
+        "%d %b %Y %H:%M:%S",
+        "%Y-%m-%d %H:%M:%S BST",
+        "%a %H:%M:%S",
+        "%H:%M:%S",
+        lambda times: times,
+        lambda times: (times - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1),
+    ],
+)
+def test_play_across_midnight(written):
+    def minutes(**options):
+        maps = hr.heatmap(night_session(written), attacking="none", **options)
+        return [(m.n / 60, m.extras["mean_x"] - 10) for m in maps.values()]
+
+    assert minutes(start=5, end=15) == minutes(start="23:55", end="00:05") == [(10, 9.5)]
+    assert minutes(start="00:05") == [(5, 17)]
+    assert minutes(periods="23:50..23:54,23:58..00:04", by="period") == [(4, 1.5), (6, 10.5)]
+
+
+def test_a_period_may_end_after_a_midnight_that_play_does_not_reach():
+    for start in ("2030-03-01 21:00", "2030-03-01 23:00"):
+        assert (
+            hr.heatmap(night_session("%H:%M:%S", start), periods="20:30..00:15")["player"].n == 1200
+        )
+
+
+def test_a_date_and_a_time_in_two_columns():
+    frames = night_session("%H:%M:%S").assign(day=["01/03/2030"] * 600 + ["02/03/2030"] * 600)
+    assert hr.heatmap(frames, time="day,time", start=15)["player"].n == 300
+
+
+def test_spreadsheet_days_may_span_several_sessions():
+    days = np.concatenate([day + np.arange(600) / 86_400 for day in (45_000.6, 45_003.6)])
+    found = hr.heatmap(pd.DataFrame({"time": days, "x": 30, "y": 30}))["player"]
+    assert found.extras["minutes"] == pytest.approx(20)
+
+
+def test_a_named_encoding(tmp_path):
+    (tmp_path / "a.csv").write_text("player,x,y\nŁukasz,30,30\n", encoding="cp1250")
+    assert list(hr.heatmap(tmp_path / "a.csv", encoding="cp1250")) == ["Łukasz"]

@@ -59,10 +59,7 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     )
     if not layout.score[0]:
         if "\0" in opening:
-            raise InputError(
-                "It is neither text nor a format that homerange reads. Export it as CSV, or if it "
-                "is text, name its encoding, as in `--encoding utf-16-le`."
-            )
+            raise InputError("It is not text or a format that homerange reads. Export it as CSV.")
         yield headers.gather([], layout.header, request)
         return
     decimal = headers.table_mark(head[layout.start :]) or {";": ","}.get(separator)

@@ -122,8 +122,8 @@ def unpacked(path: Path) -> Iterator[list[Path]]:
         files = _data_files(folder, _DATA)
         if not files:
             raise InputError(
-                "The archive holds no file with a known extension, such as .csv or .shp. Unpack it, "
-                "and give the path of the tracking file."
+                "The archive holds no file with a known extension, such as .csv or .shp. "
+                "Unpack it, and give the path of the tracking file."
             )
         yield files
 

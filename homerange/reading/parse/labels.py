@@ -24,8 +24,16 @@ def labels(cells: pd.Series, *, blank: str | None = None) -> pd.Categorical:
 
 
 def _tidy(name: str) -> str:
-    """A name pasted with a no-break space, two spaces or a separate accent is the same name."""
-    return " ".join(unicodedata.normalize("NFC", name).replace("\0", "").split())
+    return unicodedata.normalize("NFC", name).replace("\0", "").strip()
+
+
+def plainly_spaced(values: pd.Categorical) -> pd.Categorical:
+    """A name pasted with a no-break space, or with two spaces, is the same name."""
+    names = [" ".join(name.split()) for name in values.categories]
+    if names == list(values.categories):
+        return values
+    distinct = sorted(set(names))
+    return from_codes(np.array([*map(distinct.index, names), -1])[values.codes], distinct)
 
 
 def uniform(length: int, label: str | None = None) -> pd.Categorical:

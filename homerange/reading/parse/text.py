@@ -1,5 +1,6 @@
 """Bytes and cells as text."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,12 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
 
     if not data:
         return "", "utf-8"
-    read = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
+    # JSON's rule tells UTF-8 from the UTF-16 that some loggers write with no byte order mark.
+    usual = [json.detect_encoding(data), "cp1252"]
+    read = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=usual)
     if read.contains_replacement_characters or (encoding and read.original_encoding != encoding):
         raise InputError(
-            f"It is not text in {encoding or 'a usual encoding'}. Save it as CSV in UTF-8, or "
+            f"It is not text in {encoding or 'a usual encoding'}. Export it as CSV in UTF-8, or "
             "name its encoding, as in `--encoding cp1250`."
         )
     return str(read.unicode_markup), str(read.original_encoding)
