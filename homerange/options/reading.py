@@ -37,8 +37,12 @@ def text_encoding(value: Any) -> str:
     return name
 
 
+def layer_option() -> Any:
+    what = "The sheet of a workbook, layer of a GIS file or file in an archive to read."
+    return option(None, what, "NAME", str)
+
+
 def encoding_option() -> Any:
-    """The option as animals and players both have it."""
     return option(
         None,
         "The encoding of text files, if names come out misspelt: cp1250 for Central European, "
@@ -121,12 +125,7 @@ class Reading(Options):
         "FORMAT",
         _time_format,
     )
-    layer: str | None = option(
-        None,
-        "The sheet of a workbook, layer of a GIS file or file in an archive to read.",
-        "NAME",
-        str,
-    )
+    layer: str | None = layer_option()
     encoding: str | None = encoding_option()
     location_error: float | str | None = option(
         None,

@@ -9,7 +9,7 @@ from typing import Any
 from homerange.core.errors import InputError
 from homerange.options.estimating import KERNELS, names, parse_lengths, parse_levels
 from homerange.options.fields import Options, items, one_of, option, positive
-from homerange.options.reading import encoding_option
+from homerange.options.reading import encoding_option, layer_option
 
 SPORTS = (
     "football",
@@ -178,12 +178,7 @@ class Playing(Options):
         "as EPSG:32633.",
         "CRS",
     )
-    layer: str | None = option(
-        None,
-        "The sheet of a workbook, layer of a GIS file or file in an archive to read.",
-        "NAME",
-        str,
-    )
+    layer: str | None = layer_option()
     encoding: str | None = encoding_option()
 
     def __post_init__(self) -> None:

@@ -186,7 +186,7 @@ def test_mistaken_arguments_get_our_error(deer):
     for mistake, words in (
         (lambda: deer["F1"].area(0.95), "percentages"),
         (lambda: hr.estimate(frame, weights=np.ones(3)), "column's name"),
-        (lambda: hr.estimate(frame, barrier=shapely.box(9, 47, 10, 48)), "seem to be degrees"),
+        (lambda: hr.estimate(frame, barrier=shapely.box(9, 47, 10, 48)), "seem to be longitude"),
         (lambda: hr.estimate(frame, template=frame), "path"),
         (lambda: deer.plot("F1"), "Axes"),
     ):
