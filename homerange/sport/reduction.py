@@ -153,8 +153,7 @@ def _maps(match: Match, stints: list[Stint], plan: Plan) -> tuple[Match, dict[La
 
 def _tally(match: Match, weights: Floats | None, grid: Grid, parts: list[Part]) -> Tally:
     pitch, clock = match.pitch, match.clock
-    taken = np.concatenate([rows for _, rows in parts])
-    x, y = match.fixes.x[taken], match.fixes.y[taken]
+    x, y = _gathered(match.fixes.x, parts), _gathered(match.fixes.y, parts)
     spells: list[Any] = []
     start = 0
     for stint, rows in parts:
@@ -164,7 +163,7 @@ def _tally(match: Match, weights: Floats | None, grid: Grid, parts: list[Part]) 
             np.subtract(pitch.width, y[place], out=y[place])
         uneven = clock is not None and stint.interval > 0 and not stint.even
         spells.append(durations(stint, clock.ticks, rows) if clock and uneven else stint.interval)
-    own, unit = _weights(parts, spells, None if weights is None else weights[taken])
+    own, unit = _weights(parts, spells, None if weights is None else _gathered(weights, parts))
     times = [
         float(np.sum(s) if np.ndim(s) else s * len(p[1]))
         for s, p in zip(spells, parts, strict=True)
@@ -174,6 +173,18 @@ def _tally(match: Match, weights: Floats | None, grid: Grid, parts: list[Part]) 
         seconds=math.nan if clock is None or clock.frames else sum(times),
         seen=sum(times),
         present=sum(time / p[0].seen for time, p in zip(times, parts, strict=True) if time),
+    )
+
+
+def _gathered(values: Floats, parts: list[Part]) -> Floats:
+    """A copy of the parts' values, end to end. Rows with no holes are a slice, which is quicker."""
+    return np.concatenate(
+        [
+            values[rows[0] : rows[-1] + 1]
+            if len(rows) and rows[-1] - rows[0] == len(rows) - 1
+            else values.take(rows)
+            for _, rows in parts
+        ]
     )
 
 

@@ -55,6 +55,9 @@ def find_stints(match: Match) -> list[Stint]:
 
 def _runs(columns: list[pd.Categorical], length: int) -> list[Ints]:
     """The rows of each combination of values, in the file's order."""
+    columns = [column for column in columns if column.codes.min() < column.codes.max()]
+    if not columns:
+        return [np.arange(length, dtype=np.int32)]
     joint: Ints = np.zeros(length, np.uint8)
     size = 1
     for column in columns:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -44,5 +45,10 @@ def uniform(length: int, label: str | None = None) -> pd.Categorical:
 
 def from_codes(codes: Ints, names: Sequence[str]) -> pd.Categorical:
     """Labels from each row's place among `names`, or -1 for null."""
-    kind = pd.CategoricalDtype(pd.Index(list(names), dtype=object))
-    return pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+    return pd.Categorical.from_codes(codes, dtype=_categories(*names), validate=False)
+
+
+@lru_cache(maxsize=16)
+def _categories(*names: str) -> pd.CategoricalDtype:
+    """Kept, because making one costs as much as screening thousands of fixes."""
+    return pd.CategoricalDtype(pd.Index(names, dtype=object))
