@@ -17,7 +17,7 @@ def with_keywords(text: str) -> str:
     """Spell a message's options as Python's keywords.
 
     >>> print(with_keywords("--cell-size needs `--method kde`, `--jobs 2` or `--no-screen`."))
-    cell_size needs method="kde", jobs=2 or screen=False.
+    `cell_size` needs method="kde", jobs=2 or screen=False.
     """
     return _OPTION.sub(_keyword, text)
 
@@ -32,7 +32,7 @@ def _keyword(option: re.Match[str]) -> str:
     if name.startswith("no_"):
         return f"{name.removeprefix('no_')}=False"
     if value is None:
-        return name if option["named"] else f"{name}=True"
+        return f"`{name}`" if option["named"] else f"{name}=True"
     is_number = re.fullmatch(r"[\d.]+(e[+-]?\d+)?", value)
     return f"{name}={value}" if is_number else '{}="{}"'.format(name, value.strip("'"))
 

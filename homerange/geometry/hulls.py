@@ -68,7 +68,8 @@ def _local(
 
 def _neighbours(tree: KDTree, form: Mapping[str, float]) -> list[tuple[Ints, Ints]]:
     """Each fix's hull members and their number, in blocks. Short rows repeat their first."""
-    blocks, total, start = [], 0, 0
+    blocks: list[tuple[Ints, Ints]] = []
+    total, start = 0, 0
     width = int(form.get("k", min(32, tree.n)))
     while start < tree.n:
         # In the tree's own order, neighbouring queries share their work and their width.

@@ -26,7 +26,7 @@ from homerange.sport.edges import on_the_pitch, without_stand_ins
 from homerange.sport.match import Match
 from homerange.sport.pitch import Pitch
 from homerange.sport.providers import Delivery
-from homerange.sport.setup import Setup as Plan
+from homerange.sport.setup import Setup
 from homerange.sport.stints import (
     KEYS,
     Stint,
@@ -58,18 +58,20 @@ class Reduction:
     offered: selection.Offered
 
 
-def reduce_source(source: Any, plan: Plan, *, light: bool) -> list[Reduction]:
+def reduce_source(source: Any, setup: Setup, *, light: bool) -> list[Reduction]:
     """One reduction for each table. A `light` one keeps only a sample of its points."""
     if isinstance(source, Delivery):
-        matches = [read_dataset(source.load(), plan.pitch, plan.columns, file=source.data[0].name)]
+        matches = [
+            read_dataset(source.load(), setup.pitch, setup.columns, file=source.data[0].name)
+        ]
     elif is_dataset(source):
-        matches = [read_dataset(source, plan.pitch, plan.columns)]
+        matches = [read_dataset(source, setup.pitch, setup.columns)]
     else:
-        matches = read_tables(source, plan.playing, plan.pitch, plan.columns)
+        matches = read_tables(source, setup.playing, setup.pitch, setup.columns)
     reductions = []
     for match in matches:
         with blamed_on(match.fixes.file.categories[0]):
-            found = _reduce(match, plan)
+            found = _reduce(match, setup)
         if isinstance(source, Delivery | Path):
             found = replace(found, fixes=found.fixes.take(np.flatnonzero(~found.fixes.usable)))
         if light:
@@ -78,19 +80,19 @@ def reduce_source(source: Any, plan: Plan, *, light: bool) -> list[Reduction]:
     return reductions
 
 
-def _reduce(match: Match, plan: Plan) -> Reduction:
-    match = selection.within_periods(match, plan.selecting)
+def _reduce(match: Match, setup: Setup) -> Reduction:
+    match = selection.within_periods(match, setup.selecting)
     tracking, stints = timed(match, find_stints(match))
     if tracking:
         match = without_stand_ins(match, stints)
     match, moved = on_the_pitch(match)
     if tracking and match.clock is not None:
         stints = with_time_seen(stints, match.clock.ticks, _usable(match))
-    way = directed(match, stints, plan.attacking, tracking=tracking)
-    match, stints = _chosen(way.match, way.stints, plan)
-    fixes, weights = weighted(match.fixes, plan.weight_column)
-    match, maps = _maps(replace(match, fixes=fixes), stints, plan)
-    grid = plan.grid(match.pitch)
+    way = directed(match, stints, setup.attacking, tracking=tracking)
+    match, stints = _chosen(way.match, way.stints, setup)
+    fixes, weights = weighted(match.fixes, setup.weight_column)
+    match, maps = _maps(replace(match, fixes=fixes), stints, setup)
+    grid = setup.grid(match.pitch)
     tallies = threaded(partial(_tally, match, weights, grid), maps.values(), len(fixes))
     return Reduction(
         tallies=dict(zip(maps, tallies, strict=True)),
@@ -102,7 +104,7 @@ def _reduce(match: Match, plan: Plan) -> Reduction:
         tracking=tracking,
         events="event" in match.labels,
         periods={stint.labels["period"] for stint in stints},
-        offered=selection.offered(match, plan.selecting),
+        offered=selection.offered(match, setup.selecting),
     )
 
 
@@ -111,12 +113,12 @@ def _usable(match: Match) -> Mask | None:
     return match.fixes.usable if len(match.fixes.excluded.categories) else None
 
 
-def _chosen(match: Match, stints: list[Stint], plan: Plan) -> tuple[Match, list[Stint]]:
+def _chosen(match: Match, stints: list[Stint], setup: Setup) -> tuple[Match, list[Stint]]:
     """Apply the user's choices. Stints that they empty get no row in the summary."""
     wanted = None
-    for rows, reason in selection.unwanted(match, plan.selecting):
+    for rows, reason in selection.unwanted(match, setup.selecting):
         match, wanted = match.exclude(rows, reason), ~rows if wanted is None else wanted & ~rows
-    if plan.selecting.periods:
+    if setup.selecting.periods:
         wanted = match.fixes.usable
     return match, [stint for stint in stints if wanted is None or wanted[stint.rows].any()]
 
@@ -125,24 +127,26 @@ Part = tuple[Stint, Ints]
 """A stint, and those of its rows that are in one map."""
 
 
-def _maps(match: Match, stints: list[Stint], plan: Plan) -> tuple[Match, dict[Labels, list[Part]]]:
-    for name in plan.by:
+def _maps(
+    match: Match, stints: list[Stint], setup: Setup
+) -> tuple[Match, dict[Labels, list[Part]]]:
+    for name in setup.by:
         if name in ("team", "period", "event") and name not in match.labels:
             raise InputError(
                 f"`--by {name}` needs to know each row's {name}. Add a column called {name}."
             )
     keys = {
         name: match.labels[name] if name == "event" else text_labels(match.fixes.columns[name])
-        for name in plan.by
+        for name in setup.by
         if name not in KEYS or name == "number"
     }
-    for values in [*keys.values(), *([match.labels["team"]] if "team" in plan.by else [])]:
+    for values in [*keys.values(), *([match.labels["team"]] if "team" in setup.by else [])]:
         match = match.exclude(values.codes < 0, "no_group")
-    names = list(dict.fromkeys([*plan.by, *(["team"] if "player" in plan.by else [])]))
+    names = list(dict.fromkeys([*setup.by, *(["team"] if "player" in setup.by else [])]))
     usable, maps = _usable(match), defaultdict(list)
     for stint in stints:
         rows = stint.rows if usable is None else stint.rows[usable[stint.rows]]
-        if len(rows) or plan.by == ("player",):
+        if len(rows) or setup.by == ("player",):
             for group in subdivided([Group("", stint.labels, rows)], keys):
                 maps[tuple((name, group.labels[name]) for name in names)].append(
                     (stint, group.rows)

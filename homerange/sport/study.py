@@ -119,7 +119,7 @@ def _added_up(
     several = len(singles) > 1
     if several:  # matches on pitches of different sizes meet on one
         setup = replace(setup, pitch=replace(setup.pitch, sized=True))
-    task = partial(reduce_source, plan=setup, light=several)
+    task = partial(reduce_source, setup=setup, light=several)
     if not several and not isinstance(singles[0], Path | Delivery):
         running = Running(jobs=1)  # a table in memory is here already
     # Workers need not share this process's working folder.

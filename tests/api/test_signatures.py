@@ -103,10 +103,10 @@ def test_mypy_refuses_a_wrong_keyword_choice_or_name(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"cell_size": -1}, "cell_size can't be -1"),
-        ({"rescale": True}, 'rescale has no effect with bandwidth="auto".*bandwidth="href"'),
+        ({"cell_size": -1}, "`cell_size` can't be -1"),
+        ({"rescale": True}, '`rescale` has no effect with bandwidth="auto".*bandwidth="href"'),
         ({"method": "bridge", "variance_window": 9}, "Add dynamic=True"),
-        ({"screen": "no"}, "screen can't be 'no': give True or False"),
+        ({"screen": "no"}, "`screen` can't be 'no': give True or False"),
     ],
 )
 def test_errors_name_keywords(options, message):
@@ -119,7 +119,7 @@ def test_errors_name_keywords(options, message):
 
 def test_a_word_is_no_answer_to_a_switch(deer, tmp_path):
     deer.save(tmp_path, pictures=False)
-    with pytest.raises(hr.InputError, match="overwrite can't be 'no'"):
+    with pytest.raises(hr.InputError, match="`overwrite` can't be 'no'"):
         deer.save(tmp_path, overwrite="no")
     with pytest.raises(hr.InputError, match="show_fixes can't be 'no'"):
         deer.plot(show_fixes="no")

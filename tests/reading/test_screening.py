@@ -142,8 +142,8 @@ def test_deployments(screened, read, tmp_path):
     ("options", "message"),
     [
         ({"start": "01/02/2020"}, "year first"),
-        ({"start": "2020-02-01", "end": "2020-01-01"}, "before start"),
-        ({"start": "2020-02-01", "time": "none"}, "^start needs times"),
+        ({"start": "2020-02-01", "end": "2020-01-01"}, "before `start`"),
+        ({"start": "2020-02-01", "time": "none"}, "^`start` needs times"),
         ({"max_dop": 5}, "No column of DOP"),
         ({"timezone": "Mars"}, "Europe/Berlin"),
         ({"time_format": "%Q"}, "time_format"),

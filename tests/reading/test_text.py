@@ -126,7 +126,7 @@ def test_other_columns_have_natural_types(typed):
     [
         ([""], "No column for x and y"),
         (["lon,lat"], "no rows"),
-        (["a,b", "1,2"], "'a', 'b'.*with x and y"),
+        (["a,b", "1,2"], "'a', 'b'.*with `x` and `y`"),
         (["lon,lat,note", '1,2,"open', "1,3,b", "1,4,c"], "Line 2 opens a quote"),
         (["lon,lat", "3,5,52,1", "3,6,52,2"], "more values than the header"),
         (["animal,lon,lat", "a,1,2", ",1,3", ",1,4", "b,1,5", ",1,6"], "Fill it down"),

@@ -78,7 +78,7 @@ def test_names_are_only_ever_local_files(tmp_path):
     assert len(hr.heatmap(odd, provider="opta", meta=SAMPLES / "opta_f7.xml")) == 14
     for data, meta, message in (
         ("http://127.0.0.1:9/f24.xml", SAMPLES / "opta_f7.xml", "is a web address"),
-        (odd, (), "the F7 file with meta"),
+        (odd, (), "the F7 file with `meta`"),
         (odd, SAMPLES / "tracab_meta.json", "can't be read"),
     ):
         with pytest.raises(hr.InputError, match=message):

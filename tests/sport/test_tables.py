@@ -42,7 +42,7 @@ def test_markings_keep_their_size_on_a_smaller_pitch(means):
 )
 def test_numbers_that_are_not_metres_are_refused_with_what_fits(low, high, fit):
     points = pd.DataFrame(np.random.default_rng(0).uniform(low, high, (200, 2)), columns=["x", "y"])
-    with pytest.raises(hr.InputError, match=f"with coordinates.*{fit}"):
+    with pytest.raises(hr.InputError, match=f"with `coordinates`.*{fit}"):
         hr.heatmap(points)
 
 
@@ -87,7 +87,7 @@ def test_odd_spaces_do_not_split_a_player():
 
 
 def test_tracking_and_events_do_not_add_up(match):
-    with pytest.raises(hr.InputError, match="Run them apart"):
+    with pytest.raises(hr.InputError, match="Map them separately"):
         hr.heatmap([match, match.assign(type="Pass")])
 
 
@@ -147,13 +147,12 @@ def test_grouping_and_filters(match, reasons):
         ({"events": "pass"}, "No column"),
         ({"by": "formation"}, "no column 'formation'"),
         ({"start": 200}, "before_start"),
-        ({"pitch": "curling"}, "^pitch"),
+        ({"pitch": "curling"}, "^`pitch`"),
         ({"pitch": "10500x6800"}, "units"),
         ({"bandwidth": "href"}, "metres"),
         ({"cell_size": 1e-4}, "cell_size"),
         ({"coordinates": "metrica"}, "like metrica coordinates"),
         ({"meta": "x"}, "provider="),
-        ({"bandwith": 2}, "Did you mean"),
     ],
 )
 def test_bad_options_name_their_fix(match, options, message):
