@@ -1,0 +1,49 @@
+"""Results as tables."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from homerange.movement.model import Model
+from homerange.results.home_range import HomeRange
+
+COLUMNS = ("id", "level", "area_m2", "low_m2", "high_m2", "n", "n_eff", "method", "h_m", "status")
+"""Those that every summary has. A result's `extras` follow them."""
+
+
+def summary(ranges: Iterable[HomeRange], levels: Sequence[float]) -> pd.DataFrame:
+    """One row per id and level."""
+    return pd.DataFrame([row for each in ranges for row in summary_rows(each, levels)])
+
+
+def summary_rows(each: HomeRange, levels: Sequence[float]) -> list[dict[str, Any]]:
+    each.shapes(levels)  # together, so that they nest
+    low, high = each.limits or (math.nan, math.nan)
+    rows = []
+    for level in levels:
+        area = each.area(level)
+        upper = area * high if math.isinf(high) else min(area * high, each.room)
+        values = each.id, level, area, area * low, upper, each.n, each.n_eff, each.method, each.h
+        rows.append(dict(zip(COLUMNS, (*values, each.status), strict=True)) | dict(each.extras))
+    return rows
+
+
+def model_table(ranges: Iterable[HomeRange]) -> pd.DataFrame:
+    """One row per id and model tried. The chosen one, first, has its time scales in seconds."""
+    return pd.DataFrame(
+        [{"id": each.id, **row} for each in ranges if each.model for row in _model_rows(each.model)]
+    )
+
+
+def _model_rows(model: Model) -> list[dict[str, Any]]:
+    best = model.aicc[model.name]
+    rows = [
+        {"model": name, "aicc": aicc, "delta_aicc": aicc - best}
+        for name, aicc in model.aicc.items()
+    ]
+    for name in ("tau_position", "tau_velocity"):
+        if tau := getattr(model, name):
+            rows[0] |= {f"{name}_s": tau.estimate, f"{name}_low": tau.low, f"{name}_high": tau.high}
+    return rows
