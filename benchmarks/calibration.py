@@ -4,14 +4,15 @@ python -m benchmarks.calibration [RUNS]
 """
 
 import sys
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import shapely
 
 import homerange as hr
-from homerange.analysis.means import mean_area, unbiased_area
-from homerange.movement.limits import chi_square_limits
+from homerange.analysis.means import mean_area
+from homerange.movement.limits import Z, chi_square_limits
 
 SIGMA = np.array([[1.3e6, 4e5], [4e5, 7e5]])
 DAY = 86_400
@@ -60,26 +61,54 @@ def coverage(model, crossings, runs, seed, error=0):
 
 
 def population_coverage(runs, seed):
-    """Populations are drawn from one pool of estimates, since an area scales with its range."""
-    rng, rows = np.random.default_rng(seed), []
-    for crossings in (16, 32):
-        fixes = tracks("OUF", crossings, 3 * runs, seed + crossings)
-        pool = [each for each in hr.estimate(fixes).values() if each.status == "ok"]
-        errors = (
-            np.array([unbiased_area(each, 95) for each in pool]) / fixes.attrs["true_area_m2"][95]
+    """Populations are drawn from pools of estimates, since an area scales with its range.
+
+    Tracks last equally long, so a range that is k times as large is crossed k times less often.
+    """
+    rng, rows, lengths = np.random.default_rng(seed), [], np.array([1, 2, 3, 4, 6, 8, 12, 16, 32])
+    pools = []
+    for crossings in lengths.tolist():
+        fixes = tracks("OUF", crossings, runs, seed + crossings)
+        table = hr.estimate(fixes, levels=[95]).summary()[["area_m2", "low_m2", "high_m2"]]
+        pools.append(table.to_numpy() / fixes.attrs["true_area_m2"][95])
+    for animals, crossings, spread in product((5, 20), (8, 32), (0, 0.5, 0.8)):
+        sizes = rng.lognormal(-(spread**2) / 2, spread, (2000, animals))
+        pool = np.abs(np.log(lengths * sizes[..., None] / crossings)).argmin(axis=-1)
+        area, low, high = np.array(pools)[pool, rng.integers(runs, size=pool.shape)].transpose(
+            2, 0, 1
         )
-        n_eff = np.array([each.n_eff for each in pool])
-        for animals in (5, 10, 30):
-            for spread in (0, 0.3, 0.6):
-                covered = 0
-                for _ in range(2000):
-                    picked = rng.choice(len(pool), animals, replace=False)
-                    sizes = rng.lognormal(-(spread**2) / 2, spread, animals)
-                    mean = mean_area(sizes * errors[picked], n_eff[picked])
-                    covered += mean.with_limits[1] < 1 < mean.with_limits[2]
-                rows.append((crossings, animals, spread, covered / 20))
-    table = pd.DataFrame(rows, columns=["crossings", "animals", "SD of log area", "covered %"])
-    return table.pivot(index=["crossings", "animals"], columns="SD of log area", values="covered %")
+        found = zip(sizes * area, (area / low - 1) / Z, strict=True)
+        mean, below, above = np.array([mean_area(*each).with_limits for each in found]).T
+        rows.append(
+            {
+                "animals": animals,
+                "crossings at the mean size": crossings,
+                "SD of log area": spread,
+                "unbounded %": 100 * np.isinf(high).mean(),
+                "mean/truth": mean.mean(),
+                "covered %": 100 * ((below < 1) & (above > 1)).mean(),
+                "high/low": np.median(above / below),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def affinity_coverage(truth, crossings, runs, seed):
+    """Pairs of ranges with one Σ, set as far apart as gives that affinity."""
+    apart = np.linalg.cholesky(SIGMA)[:, 0] * np.sqrt(-8 * np.log(truth))
+    fixes, rows = tracks("OUF", crossings, 2 * runs, seed), []
+    for _, pair in fixes.groupby(pd.factorize(fixes["id"])[0] // 2):
+        second = pair["id"] == pair["id"].iloc[-1]
+        pair.loc[second, "geometry"] = pair[second].translate(*apart)
+        rows.append(hr.overlap(hr.estimate(pair)).iloc[0])
+    table = pd.DataFrame(rows)
+    return {
+        "true BA": truth,
+        "crossings": crossings,
+        "covered %": 100 * ((table["ba_low"] <= truth) & (truth <= table["ba_high"])).mean(),
+        "truth above %": 100 * (table["ba_high"] < truth).mean(),
+        **table[["ba", "ba_low", "ba_high"]].median(),
+    }
 
 
 def pen_track(seed, side=1000, crossings=20):
@@ -109,6 +138,8 @@ if __name__ == "__main__":
         for seed, (model, crossings, error) in enumerate([*cases, ("OUF", 32, 300)])
     ]
     print(pd.DataFrame(rows).round(2).to_string(index=False))
-    print("\nThe population mean's limits hold the truth, %")
-    print(population_coverage(runs, 100).to_string())
+    print(population_coverage(runs // 2, 100).round(2).to_string(index=False))
+    pairs = product((0.2, 0.6, 0.9), (16, 64))
+    rows = [affinity_coverage(*case, runs // 4, seed) for seed, case in enumerate(pairs)]
+    print(pd.DataFrame(rows).round(2).to_string(index=False))
     print(f"\nA filled pen: median 95% area / truth = {pen(runs // 4):.3f}")

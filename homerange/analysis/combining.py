@@ -55,6 +55,9 @@ def moved(home_range: HomeRange, plane: CRS, levels: Sequence[float]) -> HomeRan
         x, y = (axis.ravel() for axis in np.meshgrid(grid.x, grid.y))
         values = surface.at(*transform(x, y, plane, source)).reshape(grid.shape)
         surface = Surface(values * (surface.mass / (values.sum() * grid.cell_area)), grid, plane)
+    if model := home_range.model:
+        centre = np.ravel(transform(model.mean[:1], model.mean[1:], source, plane))
+        home_range = replace(home_range, model=replace(model, mean=centre))
     return redrawn(home_range, shapes, surface, plane)
 
 

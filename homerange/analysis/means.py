@@ -1,4 +1,4 @@
-"""Many animals as one population: its mean surface, and its mean area with limits."""
+"""A population's mean area with its limits, and the ratios between groups."""
 
 import math
 from collections.abc import Sequence
@@ -9,90 +9,63 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from homerange.analysis.combining import covering
 from homerange.core.arrays import Floats
-from homerange.geometry.grid import resampled
-from homerange.geometry.polygons import coverage
-from homerange.geometry.surface import Surface
 from homerange.movement.limits import Z
 from homerange.results.home_range import HomeRange
+from homerange.results.summary import summary
 
 EVERYONE = "all"
-
-
-def mean_surface(ranges: Sequence[HomeRange], weights: Floats, level: float) -> Surface | None:
-    """Of ranges on one plane. None for hulls."""
-    surfaces = [each.surface for each in ranges if each.surface is not None]
-    if not surfaces:
-        return None
-    grid = covering(ranges, level)
-    values = np.zeros(grid.shape)
-    for surface, weight in zip(surfaces, weights / weights.sum(), strict=True):
-        window = grid.window(surface.grid.bounds)
-        values[grid.shared(window)] += weight * resampled(surface.values, surface.grid, window)
-    return Surface(values, grid, ranges[0].crs)
-
-
-def cover_count(ranges: Sequence[HomeRange], level: float) -> Surface:
-    """How many of the isopleths cover most of each cell, on the grid of `mean_surface`."""
-    grid = covering(ranges, level)
-    counts = np.zeros(grid.shape)
-    for each in ranges:
-        shape = each.shapes([level])[level]
-        window = grid.window(shape.bounds)
-        counts[grid.shared(window)] += coverage(shape, window) > 0.5
-    return Surface(counts, grid, ranges[0].crs)
+ONE_ANIMAL = "One animal says nothing of how animals differ"
+TOO_SHORT = "The tracks that hold most of the area are too short to give an upper limit."
 
 
 @dataclass(frozen=True)
 class Mean:
     value: float
-    margin: float
-    """The 95% limits are the value divided and multiplied by exp(margin)."""
+    below: float = math.nan
+    above: float = math.nan
+    """How far the 95% limits are from the value, in logarithms."""
+    animals: int = 0
 
     @property
     def with_limits(self) -> tuple[float, float, float]:
-        return self.value, self.value / math.exp(self.margin), self.value * math.exp(self.margin)
+        return self.value, self.value / math.exp(self.below), self.value * math.exp(self.above)
 
 
-def unbiased_area(home_range: HomeRange, level: float) -> float:
-    """The area, less the shortfall that a kernel estimate has from a small effective sample.
-
-    That shortfall is small beside one animal's limits, but it does not average away over many.
-    The formula is fitted to simulated IID, OU and OUF tracks (docs/mathematics.md).
-    """
-    if home_range.model is None:
-        return home_range.area(level)
-    shortfall = (0.01 - 0.022 * math.log1p(-level / 100)) * (25 / max(home_range.n_eff, 4)) ** 0.7
-    return float(home_range.area(level) / home_range.fitted["allowance"] * (1 + shortfall))
-
-
-def mean_area(areas: Floats, n_eff: Floats) -> Mean:
+def mean_area(areas: Floats, errors: Floats) -> Mean:
     """An unweighted mean: weights by precision would favour the areas that came out too small.
 
-    The limits are Cox's for a log-normal mean. The areas' scatter holds both the differences
-    between animals and each one's error; a small sample can show less than those errors alone
-    imply, so they set a floor.
+    A track fixes the rate of crossing, and so 1/area, with an error that is close to normal even
+    where the area has no upper limit. `errors` are those standard errors, relative and NaN where
+    unknown. Pooled, they give the narrowest limits that the mean can have. The areas' scatter adds
+    the differences between animals, by Cox's limits for a log-normal mean. Its spread comes from
+    the areas themselves, since in logarithms one animal that hardly moved would decide it.
     """
-    count = len(areas)
+    count, mean = len(areas), float(areas.mean())
+    pooled = Z * math.sqrt(np.nansum((areas * errors) ** 2)) / areas.sum()
+    below, above = math.log1p(pooled), -math.log1p(-pooled) if pooled < 1 else math.inf
     if count < 2:
-        return Mean(float(areas[0]) if count else math.nan, math.nan)
-    spread = np.log(areas).var(ddof=1)
-    scatter = stdtrit(count - 1, 0.975) * math.sqrt(spread / count + spread**2 / (2 * count - 2))
-    floor = Z * math.sqrt(np.nansum(areas**2 / n_eff)) / areas.sum()
-    return Mean(float(areas.mean()), float(min(max(scatter, floor), 50)))
+        return Mean(mean, animals=count)
+    spread = math.log1p(float(areas.var(ddof=1)) / mean**2)
+    error = math.sqrt(math.expm1(spread) / count + spread**2 / (2 * count - 2))
+    scatter = float(stdtrit(count - 1, 0.975)) * error
+    return Mean(mean, max(scatter, below), max(scatter, above), count)
 
 
 def animal_of(home_range: HomeRange) -> str:
     return home_range.labels.get("animal", home_range.id)
 
 
-def _by_animal(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
+def _group_mean(ranges: Sequence[HomeRange], level: float) -> Mean:
     """An animal that was split, into months say, counts once, with the mean of its parts."""
-    rows = [(unbiased_area(each, level), each.area(level), each.n_eff) for each in ranges]
-    table = pd.DataFrame(rows, columns=["area", "plain", "n_eff"], dtype=float)
-    animals = table.groupby(np.array([animal_of(each) for each in ranges]))
-    return animals.mean().assign(n_eff=animals["n_eff"].sum(min_count=1))
+    table = summary(ranges, [level])
+    area, low, high = (table[name].to_numpy(float) for name in ("area_m2", "low_m2", "high_m2"))
+    if len(table) == 1:
+        return Mean(area[0], math.log(area[0] / low[0]), math.log(high[0] / area[0]), 1)
+    animal = pd.factorize(np.array([animal_of(each) for each in ranges]))[0]
+    totals = np.bincount(animal, area)
+    errors = np.sqrt(np.bincount(animal, (area * (area / low - 1) / Z) ** 2)) / totals
+    return mean_area(np.asarray(totals / np.bincount(animal), dtype=float), errors)
 
 
 def area_tables(
@@ -106,17 +79,40 @@ def area_tables(
     ]
     means, ratios = [], []
     for level in levels:
-        found = []
-        for name, some in members:
-            table = _by_animal(some, level)
-            found.append(mean_area(table["area"].to_numpy(), table["n_eff"].to_numpy()))
-            means.append((name, level, len(table), *found[-1].with_limits, table["plain"].mean()))
+        found = [_group_mean(some, level) for _, some in members]
+        for (name, _), mean in zip(members, found, strict=True):
+            means.append((name, level, mean.animals, *mean.with_limits, mean.value, _note(mean)))
         for (a, first), (b, second) in permutations(zip(named, found[1:], strict=True), 2):
-            ratio = Mean(first.value / second.value, math.hypot(first.margin, second.margin))
-            ratios.append((a, b, level, *ratio.with_limits))
+            ratios.append((a, b, level, *_ratio(a, first, b, second)))
+    columns = ["group", "level", "animals", "mean_m2", "low_m2", "high_m2", "plain_m2", "note"]
     return (
+        pd.DataFrame(means, columns=columns),
         pd.DataFrame(
-            means, columns=["group", "level", "animals", "mean_m2", "low_m2", "high_m2", "plain_m2"]
+            ratios, columns=["group_a", "group_b", "level", "ratio", "low", "high", "note"]
         ),
-        pd.DataFrame(ratios, columns=["group_a", "group_b", "level", "ratio", "low", "high"]),
     )
+
+
+def _note(mean: Mean) -> str:
+    if mean.animals < 2:
+        return ONE_ANIMAL + (
+            ", so there are no limits." if math.isnan(mean.below) else ": these limits are its own."
+        )
+    return TOO_SHORT * math.isinf(mean.above)
+
+
+def _ratio(a: str, first: Mean, b: str, second: Mean) -> tuple[float, float, float, str]:
+    """The ratio, its limits, and why any is missing."""
+    value, pair = first.value / second.value, ((a, first), (b, second))
+    if lone := [name for name, mean in pair if mean.animals < 2]:
+        return (
+            value,
+            math.nan,
+            math.nan,
+            f"There are no limits, since {lone[0]} has one animal. {ONE_ANIMAL}.",
+        )
+    ratio = Mean(
+        value, math.hypot(first.below, second.above), math.hypot(first.above, second.below)
+    )
+    open_ended = [f"In {name}: {TOO_SHORT}" for name, mean in pair if math.isinf(mean.above)]
+    return *ratio.with_limits, " ".join(open_ended)

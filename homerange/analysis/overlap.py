@@ -14,14 +14,15 @@ import pandas as pd
 import shapely
 from scipy.spatial.distance import cdist, pdist, squareform
 
+from homerange.analysis.affinity import affinity_limits
 from homerange.analysis.combining import circle_around, moved
 from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import LimitError
 from homerange.geometry.grid import Grid, common, resampled
 from homerange.geometry.polygons import clipped, coverage, polygonal
-from homerange.results.home_range import HomeRange
+from homerange.results.home_range import HomeRange, periods_at_hand
 
-INDICES = ("hr", "phr", "vi", "ba", "udoi", "hd")
+INDICES = ("hr", "phr", "vi", "ba", "udoi", "hd", "ba_low", "ba_high", "days_together")
 MAX_RANGES = 3000
 TILE = 48
 NEGLIGIBLE = 1e-7
@@ -39,11 +40,17 @@ def overlap_table(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
         )
     area = np.array([each.area(level) for each in ranges])
     dense = np.array([each.surface is not None for each in ranges])
-    sums = np.zeros((5, count, count))
+    sums, limits = np.zeros((5, count, count)), np.zeros((2, count, count))
     for members, hosts, here in by_plane(ranges, level):
         found = _surface_sums(here, level) if dense.any() else _hull_sums(here, level)
         sums[:, members[:hosts, None], members] = found[:, :hosts]
         sums[:, members[:, None], members[:hosts]] = found[:, :, :hosts]
+        if all(each.model for each in here):
+            a, b = np.nonzero(np.triu(found[3], 1)[:hosts])
+            both = affinity_limits(here, a, b, found[3, a, b])
+            limits[:, members[a], members[b]] = limits[:, members[b], members[a]] = both
+    modelled = np.array([each.has_area and each.model is not None for each in ranges])
+    limits[:, ~(modelled[:, None] & modelled)] = np.nan
     sums[0][~np.isfinite(area[:, None] + area)] = np.nan
     sums[1:, ~(dense[:, None] & dense)] = np.nan
     a, b = np.nonzero(~np.eye(count, dtype=bool))
@@ -56,10 +63,24 @@ def overlap_table(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
         ba,
         shared * products,
         np.sqrt(2 - 2 * ba),
+        *limits[:, a, b],
+        _days_together(ranges)[a, b],
     )
     return pd.DataFrame(
         {"id_a": ids.take(a), "id_b": ids.take(b), **dict(zip(INDICES, values, strict=True))}
     )
+
+
+def _days_together(ranges: Sequence[HomeRange]) -> Floats:
+    """For each pair, the time that is in both their periods of tracking. NaN without times."""
+    periods = [periods_at_hand(each) for each in ranges]
+    edges = np.unique(np.concatenate([[], *(own.ravel() for own in periods)]))
+    starts, lengths = edges[:-1], np.diff(edges) / 86_400
+    tracked = np.array(
+        [np.searchsorted(own.ravel(), starts, "right") % 2 for own in periods], float
+    )
+    timed = np.array([len(own) > 0 for own in periods])
+    return np.where(timed[:, None] & timed, tracked * lengths @ tracked.T, np.nan)
 
 
 def shared_polygons(

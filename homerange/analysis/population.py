@@ -1,7 +1,7 @@
 """Ranges pooled into a population."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
@@ -11,7 +11,8 @@ import pandas as pd
 
 from homerange.analysis.base import Analysis, Chart, Raster
 from homerange.analysis.combining import on_one_plane
-from homerange.analysis.means import animal_of, area_tables, cover_count, mean_surface
+from homerange.analysis.means import animal_of, area_tables
+from homerange.analysis.pooled import cover_count, mean_surface
 from homerange.core.errors import InputError
 from homerange.core.units import some
 from homerange.geometry.surface import Surface
@@ -37,7 +38,7 @@ class Population(Analysis):
     ratios : pandas.DataFrame
         The ratio of each group's mean area to each other's, with 95% limits.
     left_out : dict
-        The status of each animal that is not in the mean areas.
+        The status of each animal that has no area, and so is not in the means.
     surface : Surface or None
         The animals' mean density. Hulls have none.
     count : Surface
@@ -64,17 +65,15 @@ class Population(Analysis):
         mapped = [each for each in study.ranges if each.has_area]
         if not mapped:
             raise InputError("No animal has a range to pool. Their statuses say why.")
-        bounded = [each for each in mapped if each.status == "ok"]
         between, weights = pooling.between, pooling.animal_weights
-        groups = None if between is None else [_label(each, between) for each in bounded]
+        groups = None if between is None else [_label(each, between) for each in mapped]
         shares = None if weights is None else [_label(each, weights) for each in mapped]
+        areas, ratios = area_tables(mapped, groups, study.run.levels)
         mapped = on_one_plane(mapped, [level])
         parts = Counter(map(animal_of, mapped))
         share = np.array([1 / parts[animal_of(each)] for each in mapped])
         given = normalised(shares, len(mapped))
-        areas, ratios = area_tables(bounded, groups, study.run.levels)
-        left_out = {each.id: each.status for each in study.ranges if each.status != "ok"}
-        named = some([f"{id} ({status})" for id, status in left_out.items()])
+        left_out = {each.id: each.status for each in study.ranges if not each.has_area}
         return cls(
             surface=mean_surface(mapped, share if given is None else share * given, level),
             count=cover_count(mapped, level),
@@ -83,8 +82,8 @@ class Population(Analysis):
             ratios=ratios,
             left_out=left_out,
             tables={"population": areas} | ({} if between is None else {"ratios": ratios}),
-            highlights=(areas, ratios),
-            notes=(f"Left out of the mean areas: {named}.",) if left_out else (),
+            highlights=(areas.drop(columns=["plain_m2", "note"]), ratios.drop(columns="note")),
+            notes=tuple(_notes(mapped, left_out, areas, ratios)),
             options=plan.sets,
             _summary=summary(study.ranges, study.run.levels),
         )
@@ -132,6 +131,26 @@ class Population(Analysis):
         if self.surface is not None:
             rasters["population"] = Raster.of_density(self.surface, tags)
         return rasters
+
+
+def _notes(
+    mapped: Sequence[HomeRange],
+    left_out: Mapping[str, str],
+    areas: pd.DataFrame,
+    ratios: pd.DataFrame,
+) -> Iterator[str]:
+    if left_out:
+        named = some([f"{id} ({status})" for id, status in left_out.items()])
+        yield f"Left out, since they have no area: {named}."
+    if unbounded := [each.id for each in mapped if each.status == "unbounded"]:
+        yield (
+            "Unbounded ranges count, since leaving out the wide rangers would make the mean too "
+            f"small: {some(unbounded)}. If any of those was dispersing, leave it out of the input."
+        )
+    yield from dict.fromkeys(
+        f"Mean of {g}: {n}" for g, n in areas[["group", "note"]].to_numpy() if n
+    )
+    yield from dict.fromkeys(f"Ratios: {note}" for note in ratios["note"] if note)
 
 
 def _label(home_range: HomeRange, source: str | Mapping[str, Any]) -> str:

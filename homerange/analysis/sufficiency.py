@@ -21,7 +21,7 @@ from homerange.run.parallel import run_all
 
 STEPS = 10
 METHODS = {name: each.chosen_by for each in ESTIMATORS for name in each.chosen_by.values()}
-"""What `held_out` compares unless it is told otherwise: each estimator, at its defaults."""
+"""What `held_out` can compare by name: each estimator, at its defaults."""
 
 
 def area_by_count(
@@ -80,7 +80,7 @@ def _checked(name: str, given: Mapping[str, Any], levels: Sequence[float]) -> Es
 def _job(home_range: HomeRange, track: Track, options: Estimating) -> RangeJob:
     if "weights" not in estimator_for(options).options:
         track = replace(track, weights=None)
-    place = Place(home_range.crs, home_range.region)
+    place = Place(home_range.crs, home_range.region, room=home_range.room)
     return RangeJob(id=home_range.id, track=track, crs=home_range.crs, place=place, options=options)
 
 

@@ -1,5 +1,6 @@
 """Boundaries, barriers and templates, brought onto each working plane."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -57,6 +58,7 @@ class Boundaries:
                 plane,
                 None if region is None else polygonal(region),
                 None if self.template is None else self.template[0],
+                math.inf if self.boundary is None or region is None else region.area,
             )
         return self._places[plane.srs]
 

@@ -11,11 +11,12 @@ import shapely
 from pyproj import CRS
 
 from homerange.core.arrays import Ints
-from homerange.core.errors import InputError, LimitError, NoEstimate
+from homerange.core.errors import InputError, LimitError, NoEstimate, with_flags
 from homerange.core.track import Track
 from homerange.estimators import estimator_for
 from homerange.geometry.place import Place
 from homerange.geometry.projection import EARTH_RADIUS, on_map, transform
+from homerange.movement.timing import periods
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import HomeRange
 from homerange.screen.outside import brought_inside
@@ -46,7 +47,6 @@ class RangeJob:
     def run(self) -> tuple[HomeRange, Ints]:
         """Never raises for the group's own sake: what went wrong is in the status."""
         track, moved, outside = self.placed()
-        region = self.place.region
         blank = HomeRange(
             id=self.id,
             method=self.options.method,
@@ -55,8 +55,9 @@ class RangeJob:
             moved=moved,
             labels=self.labels,
             extras=self.extras,
-            region=region,
-            room=math.inf if region is None else region.area,
+            region=self.place.region,
+            room=self.place.room,
+            periods=periods(track.time),
             _fixes=track,
         )
         try:
@@ -83,7 +84,7 @@ class RangeJob:
             track = track.take(track.weights > 0)
         _require_spread(track)
         estimate = estimator_for(self.options).estimate(track, self.options, self.place)
-        result = replace(blank, **vars(estimate))
+        result = replace(blank, **vars(estimate) | {"message": with_flags(estimate.message)})
         widest = result.shapes(self.options.levels)[self.options.levels[-1]]
         if widest.is_empty:
             raise NoEstimate(

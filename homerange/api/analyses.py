@@ -91,6 +91,8 @@ def overlap(ranges: HomeRanges, *, level: float = 95) -> pd.DataFrame:
         covers, and the only index that hulls have. `phr` is b's probability within a's isopleth.
         `vi`, `ba` and `hd` are the whole densities' volume of intersection, Bhattacharyya's
         affinity and Hellinger's distance. `udoi` is the utilisation distribution overlap index.
+        `ba_low` and `ba_high` are 95% confidence limits, where there is a movement model.
+        `days_together` is how long both were tracked at the same time.
 
     Examples
     --------
@@ -140,7 +142,7 @@ def population(
     weights: PerAnimal | None = None,
     level: float | None = None,
 ) -> Population:
-    """Pool the ranges. Those with the status ``unbounded`` are in the maps, not the mean areas.
+    """Pool the ranges. Every animal that has an area counts, ``unbounded`` ones too.
 
     Parameters
     ----------

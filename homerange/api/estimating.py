@@ -41,7 +41,7 @@ def estimate(
     rescale: bool = False,
     adaptive: bool = False,
     weights: str | Sequence[float] | Floats | pd.Series = "auto",
-    limits: LimitsName = "profile",
+    limits: LimitsName = "auto",
     cell_size: float | None = None,
     neighbours: int | None = None,
     radius: float | None = None,
@@ -92,9 +92,10 @@ def estimate(
     kernel : {"gaussian", "epanechnikov", "biweight", "cauchy", "picard"}, default "gaussian"
         The kernel's shape.
     bandwidth : str, float, pair or 2×2 array, default "auto"
-        "auto" allows for autocorrelation and gives confidence limits. The classic rules are
-        "href", "adhoc", "lscv", "bcv" and "plugin". Or give metres, metres east and north, or a
-        matrix in m².
+        "akde" is autocorrelated kernel density estimation as published, and "auto" checks that
+        against the animal's own fixes. Both give confidence limits. The classic rules are "href",
+        "adhoc", "lscv", "bcv", "plugin" and "plugin-ks". Or give metres, metres east and north,
+        or a matrix in m².
     multiplier : float, default 1
         Multiply a classic bandwidth by this.
     rescale : bool, default False
@@ -103,9 +104,10 @@ def estimate(
         Widen a classic bandwidth where fixes are sparse.
     weights : str or array, default "auto"
         "equal", a column's name, or a number for each row of a frame. "auto" evens out an uneven
-        schedule under the default bandwidth, and is equal under the others.
-    limits : {"profile", "chi2"}, default "profile"
-        Take the confidence limits from the profile likelihood, or from χ² as ctmm does.
+        schedule under the bandwidths "auto" and "akde", and is equal under the others.
+    limits : {"auto", "profile", "chi2"}, default "auto"
+        "auto" widens the movement model's confidence limits for drift and for shape, under the
+        default bandwidth. "profile" gives the model's own, and "chi2" gives ctmm's.
     cell_size : float, optional
         The width of the surfaces' cells in metres. By default it suits the bandwidth.
     neighbours, radius, summed_distance : optional

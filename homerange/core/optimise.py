@@ -72,3 +72,17 @@ def lowest(function: Callable[[float], float], points: Floats, values: Floats, b
     scale = max(values[best - 1] + values[best + 1] - 2 * values[best], 1e-300)
     at, _ = minimise(lambda p: function(p[0]) / scale, points[best : best + 1], tolerance=1e-4)
     return float(at[0])
+
+
+def minimise_near(function: Objective, start: Floats, hessian: Floats) -> tuple[Floats, float]:
+    """As `minimise`, for a start that is thought to be close and whose curvature is known."""
+    value = function(start)
+    with np.errstate(invalid="ignore"):
+        rises = np.array([function(start + step) - value for step in STEP * np.eye(len(start))])
+        gradient = rises / STEP - np.diag(hessian) * STEP / 2
+        move = -np.linalg.solve(hessian, gradient)
+    promise = -float(gradient @ move) / 2
+    # So small a gain is within a standard error of the minimum, where the curvature holds.
+    return (
+        (start + move, value - promise) if promise < 0.1 else minimise(function, start, tolerance=1)
+    )

@@ -19,6 +19,8 @@ class Track:
     error: Floats | None = None
     """Metres: one standard deviation per axis."""
     weights: Floats | None = None
+    independent: bool = False
+    """Whether the user has said that the fixes' order means nothing."""
 
     def __len__(self) -> int:
         return len(self.x)
@@ -27,8 +29,10 @@ class Track:
         return f"Track({len(self):,} fixes)"
 
     def take(self, rows: Ints | Mask | slice) -> Self:
-        optional = (None if a is None else a[rows] for a in (self.time, self.error, self.weights))
-        return type(self)(self.x[rows], self.y[rows], *optional)
+        time, error, weights = (
+            None if each is None else each[rows] for each in (self.time, self.error, self.weights)
+        )
+        return type(self)(self.x[rows], self.y[rows], time, error, weights, self.independent)
 
     def thinned(self, most: int) -> Self:
         """At most that many fixes, evenly picked."""

@@ -1,9 +1,10 @@
-"""Autocorrelated kernel density estimation: a movement model sets the bandwidth and limits."""
+"""Autocorrelated kernel density estimation, as published: a movement model sets the bandwidth."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -12,119 +13,178 @@ from homerange.core.errors import InputError
 from homerange.core.track import Track
 from homerange.estimators.kde import gridder_with
 from homerange.estimators.record import Estimator
+from homerange.geometry.isopleths import isopleth_area
 from homerange.geometry.place import Place
+from homerange.geometry.surface import Surface
 from homerange.kde.correction import deflated
-from homerange.kde.kernels import KERNELS
+from homerange.kde.gridding import Gridder
+from homerange.kde.kernels import KERNELS, Kernel
 from homerange.kde.selectors import shares
-from homerange.movement.bandwidth import best_smoothing
-from homerange.movement.instants import for_fitting
+from homerange.movement.bandwidth import OptimalSmoothing, best_smoothing
+from homerange.movement.instants import Instants, for_fitting
 from homerange.movement.limits import chi_square_limits
-from homerange.movement.model import Model, Smoothed, fit_model
+from homerange.movement.model import Model, fit_model
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
 
 UNBOUNDED = (
-    "The track has not shown its whole range: it is too short, or the animal is dispersing or "
-    "migrating. The area has no upper limit. Try a time window in which the animal stays put "
-    "(--start, --end, --by), or --method bridge to map where it went."
+    "The track is too short to show the whole range, or the animal was dispersing or migrating. "
+    "{} Try a time window in which the animal stays put (--start, --end or --by), or "
+    "`--method bridge` to map where it went."
+)
+UNLIMITED = "The area has no upper limit."
+CONFINED = "The only upper limit on the area is the room inside the boundary."
+NO_TIMES = (
+    "The rows have no times, but they follow a path, so they were taken as evenly spaced fixes of "
+    "one track. Name a column of times with --time, or give `--time none` if they are independent."
 )
 THINNEST = 1 / 50
-"""The least ratio of a fitted bandwidth's short axis to its long one."""
-MOST_ALLOWED = 0.04
+"""The least ratio of a fitted bandwidth's short axis to its long one. A line has no area."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A track's model, and the weighted points and the kernel that follow from it."""
+
+    instants: Instants
+    model: Model
+    smoothing: OptimalSmoothing
+    kernel: Kernel
+    points: Track
+    spread: Floats
+    """The Gaussian kernel's matrix H that suits the model."""
+    uncertainty: Floats
+    """What location error leaves unknown of each point, as a covariance."""
+
+    @classmethod
+    def of(cls, track: Track, options: Estimating, *, robust: bool) -> Self:
+        instants = for_fitting(track)
+        model, smoothed = fit_model(instants, robust=robust)
+        own = shares(track)
+        totals = np.asarray(np.bincount(instants.member, own), dtype=float)
+        optimal = options.weights.lower() == "auto"
+        smoothing = best_smoothing(instants.time, model.taus, None if optimal else totals)
+        if instants.variance is None:
+            points = replace(track, weights=own * (smoothing.weights / totals)[instants.member])
+        else:
+            x, y = (smoothed or instants).points.T
+            points = Track(x, y, weights=smoothing.weights)
+        spread = smoothing.h_squared * not_too_thin(model.sigma)
+        uncertainty = np.zeros((2, 2)) if smoothed is None else smoothed.covariance
+        return cls(instants, model, smoothing, KERNELS[options.kernel], points, spread, uncertainty)
+
+    @property
+    def inflation(self) -> float:
+        """By how much smoothing has multiplied every area."""
+        kernel = self.smoothing.h_squared * self.kernel.factor**2 * self.kernel.variance
+        return 1 - self.smoothing.correlation + kernel
+
+    def bandwidth(self, spread: Floats) -> Floats:
+        return spread * self.kernel.factor**2 + self.uncertainty / self.kernel.variance
+
+    def smoothed(
+        self, spread: Floats, options: Estimating, place: Place
+    ) -> tuple[Surface, Gridder]:
+        """The plain kernel density of the points, with no correction."""
+        points, bandwidth = self.points, self.bandwidth(spread)
+        gridder = gridder_with(points, self.kernel, bandwidth, options, place)
+        values = gridder.spread(points.x, points.y, points.weights, self.kernel, bandwidth)
+        return gridder.surface(values), gridder
+
+    def model_limits(self, options: Estimating) -> tuple[float, float]:
+        return (
+            chi_square_limits(self.model.n_eff) if options.limits == "chi2" else self.model.limits
+        )
 
 
 def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
-    kernel = KERNELS[options.kernel]
-    instants = for_fitting(track)
-    model, smoothed = fit_model(instants)
-    own = shares(track)
-    totals = np.asarray(np.bincount(instants.member, own), dtype=float)
-    optimal = options.weights.lower() == "auto"
-    smoothing = best_smoothing(instants.time, model.taus, None if optimal else totals)
-    shape = _not_too_thin(model.sigma)
-    scale = smoothing.h_squared * kernel.factor**2
-    bandwidth = scale * shape
-    if instants.variance is None:
-        track = replace(track, weights=own * (smoothing.weights / totals)[instants.member])
-    else:
-        x, y = (smoothed or instants).points.T
-        track = Track(x, y, weights=smoothing.weights)
-    if smoothed is not None:
-        bandwidth = bandwidth + smoothed.covariance / kernel.variance
-    inflation = 1 - smoothing.correlation + scale * kernel.variance
-    allowance = 1 if options.weights.lower() == "equal" else _allowance(model, smoothed)
-    gridder = gridder_with(track, kernel, bandwidth, options, place)
-    surface = gridder.surface(gridder.spread(track.x, track.y, track.weights, kernel, bandwidth))
-    surface = deflated(surface, gridder, track, inflation, allowance)
-    unbounded = math.isinf(model.limits[1])
-    return Estimate(
-        status="unbounded" if unbounded else "ok",
-        message=UNBOUNDED if unbounded else "",
+    fit = Fit.of(track, options, robust=False)
+    surface, gridder = fit.smoothed(fit.spread, options, place)
+    surface = deflated(surface, gridder, fit.points, fit.inflation, None)
+    found = Estimate(
         surface=gridder.delivered(surface),
-        bandwidth=bandwidth,
+        bandwidth=fit.bandwidth(fit.spread),
+        limits=fit.model_limits(options),
+        fitted={"inflation": fit.inflation},
+    )
+    return judged(found, fit, track, options, place)
+
+
+def judged(found: Estimate, fit: Fit, track: Track, options: Estimating, place: Place) -> Estimate:
+    """Add the model and the status, and keep the upper limit within a closed boundary."""
+    assert found.surface is not None and found.limits is not None
+    model, (low, high), messages = fit.model, found.limits, [found.message]
+    if track.time is None and fit.instants.timed:
+        # Its time scales count rows, and would be read as seconds.
+        model = replace(model, tau_position=None, tau_velocity=None)
+        messages.append(NO_TIMES)
+    if math.isfinite(place.room):
+        high = min(high, place.room / isopleth_area(found.surface, options.levels[0]) * 1.01)
+    unbounded = math.isinf(model.limits[1])
+    if unbounded:
+        messages.insert(0, UNBOUNDED.format(CONFINED if math.isfinite(place.room) else UNLIMITED))
+    return replace(
+        found,
+        status="unbounded" if unbounded else "ok",
+        message=" ".join(filter(None, messages)),
         model=model,
-        limits=chi_square_limits(model.n_eff) if options.limits == "chi2" else model.limits,
-        fitted={"inflation": inflation, "allowance": allowance},
+        limits=(low, high),
     )
 
 
-def _allowance(model: Model, smoothed: Smoothed | None) -> float:
-    """The root of a sample covariance's determinant is too small by (ν − 1)/ν, and so are areas.
-
-    ctmm leaves that bias in. Removing it is held to `MOST_ALLOWED`, less what the uncertainty of
-    smoothed positions has already added, so that areas stay comparable with published ones.
-    """
-    added = (
-        0 if smoothed is None else np.trace(np.linalg.solve(model.sigma, smoothed.covariance)) / 2
-    )
-    return 1 + min(1 / max(model.n_eff - 1, 1), max(MOST_ALLOWED - float(added), 0))
-
-
-def _not_too_thin(sigma: Floats) -> Floats:
+def not_too_thin(sigma: Floats) -> Floats:
     variances, axes = np.linalg.eigh(sigma)
     least = variances[1] * THINNEST**2
     return sigma if variances[0] >= least else np.asarray(axes * [least, variances[1]] @ axes.T)
 
 
-def _check(options: Estimating) -> None:
+def check(options: Estimating) -> None:
     if KERNELS[options.kernel].heavy_tailed:
         raise InputError(
-            "The default bandwidth needs a kernel with a finite variance, and the Cauchy kernel "
+            "This bandwidth needs a kernel with a finite variance, and the Cauchy kernel "
             "has none. Choose another kernel, or add `--bandwidth href`."
         )
 
 
-def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
+def describe_model(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
     yield (
         "by autocorrelated kernel density estimation (Fleming et al. 2015) with the "
         f"{options.kernel.title()} kernel."
     )
-    models = Counter(each.model.name for each in ranges if each.model)
-    chosen = ", ".join(f"{name}: {count}" for name, count in models.most_common())
-    yield (
-        "Independent (IID), Ornstein–Uhlenbeck (OU) and OU-foraging (OUF) movement models were "
-        f"compared by AICc ({chosen}), and the best was corrected towards its restricted "
-        "maximum likelihood (Fleming et al. 2019)."
-    )
+    if models := Counter(each.model.name for each in ranges if each.model):
+        chosen = ", ".join(f"{name}: {count}" for name, count in models.most_common())
+        yield (
+            f"Movement models were compared by AICc ({chosen}), and the best was corrected towards "
+            "its restricted maximum likelihood (Fleming et al. 2019). IID is independent, OU is "
+            "Ornstein–Uhlenbeck and OUF is OU with foraging."
+        )
     if any("error" in name for name in models):
         yield "Models marked “with error” allow for location error."
     if options.weights.lower() == "auto":
         yield "Fixes were weighted optimally in time (Fleming et al. 2018)."
-    limits = "the profile likelihood" if options.limits == "profile" else "a χ² distribution"
-    yield (
-        "Areas were corrected for smoothing (Fleming and Calabrese 2017), and their 95% "
-        f"confidence limits come from {limits}."
-    )
+    yield "Areas were corrected for smoothing (Fleming and Calabrese 2017)."
+
+
+def describe_limits(
+    options: Estimating, ranges: Sequence[HomeRange], more: str = ""
+) -> Iterator[str]:
+    source = "a χ² distribution" if options.limits == "chi2" else "the profile likelihood"
+    yield f"The 95% confidence limits come from {source}{more}."
     if unbounded := sum(each.status == "unbounded" for each in ranges):
         yield f"{unbounded} of the {len(ranges)} tracks did not show a bounded range."
 
 
+def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
+    yield from describe_model(options, ranges)
+    yield from describe_limits(options, ranges)
+
+
 ESTIMATOR = Estimator(
     method="kde",
-    chosen_by={"bandwidth": "auto"},
+    chosen_by={"bandwidth": "akde"},
     estimate=estimate,
     options=("kernel", "bandwidth", "weights", "limits", "cell_size"),
-    check=_check,
+    check=check,
     describe=_describe,
     sources={
         "Fleming and Calabrese 2017": "Methods in Ecology and Evolution 8:571",

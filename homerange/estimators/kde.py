@@ -22,6 +22,7 @@ RULES = {
     "lscv": "a bandwidth from least-squares cross-validation, with tied positions left out",
     "bcv": "a bandwidth from biased cross-validation (Sain et al. 1994)",
     "plugin": "a plug-in bandwidth matrix (Duong and Hazelton 2003)",
+    "plugin-ks": "a plug-in bandwidth matrix (Duong and Hazelton 2003), as R's ks computes it",
 }
 ADAPTIVE_WIDTHS = (0.25, 5.0)
 

@@ -22,6 +22,8 @@ class Estimator:
     """Refuses options that don't go together."""
     describe: Callable[[Estimating, Sequence[HomeRange]], Iterable[str]]
     """For a methods paragraph: the words after "We estimated 95% isopleths", then sentences."""
+    explain: Callable[[HomeRange], Iterable[str]] = lambda _: ()
+    """Sentences on what was particular to one result."""
     sources: Mapping[str, str]
     """Where each work that the description cites was published."""
     caution: str = ""

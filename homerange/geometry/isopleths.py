@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from scipy.optimize import brentq
 from shapely import MultiPolygon
 
 from homerange.core.arrays import Floats
@@ -23,14 +24,44 @@ MAX_ATTEMPTS = 6
 
 
 def isopleths(
-    surface: Surface, levels: Sequence[float], *, scale: float = 1.0
+    surface: Surface,
+    levels: Sequence[float],
+    *,
+    scale: float = 1.0,
+    region: MultiPolygon | None = None,
 ) -> dict[float, MultiPolygon]:
-    """Nested polygons by level, in percent. `scale` multiplies every area, for limits."""
+    """Nested polygons by level, in percent.
+
+    `scale` multiplies every area, for limits. One that outgrows the surface stays in `region`.
+    """
     tracer = _Tracer(surface.finest)
     shapes, ceiling = {}, math.inf
     for level in sorted(levels):
-        shapes[level], ceiling = tracer.outline(scale * tracer.cells_holding(level), ceiling)
+        cells = scale * tracer.cells_holding(level)
+        shapes[level], ceiling = tracer.outline(cells, ceiling)
+        if cells >= tracer.ground[-1]:
+            shapes[level] = _widened(shapes[level], cells * surface.finest.grid.cell_area, region)
     return shapes
+
+
+def _widened(shape: MultiPolygon, area: float, region: MultiPolygon | None) -> MultiPolygon:
+    """Grow the outermost contour evenly until it has that area, or fills the region."""
+    if region is not None and region.area <= area * (1 + AREA_TOLERANCE):
+        return region
+    if shape.area >= area * (1 - AREA_TOLERANCE):
+        return shape
+    plain = shape.simplify(math.sqrt(shape.area) * AREA_TOLERANCE)
+
+    def grown(distance: float) -> MultiPolygon:
+        wider = plain.buffer(distance)
+        return polygonal(wider if region is None else wider.intersection(region))
+
+    far = math.sqrt(area)
+    while grown(far).area < area:
+        far *= 2
+    if grown(0).area >= area:
+        return shape
+    return grown(brentq(lambda d: grown(d).area - area, 0, far, xtol=math.sqrt(area) * 1e-5))
 
 
 def isopleth_area(surface: Surface, level: float) -> float:
@@ -66,7 +97,7 @@ class _Tracer:
         area = cells * self.surface.grid.cell_area
         if cells >= self.ground[-1]:
             floor = float(self.density[-1]) / 2
-            return self._widened(self._trace(floor), area), floor
+            return self._trace(floor), floor
         low, high = 0.0, min(ceiling, float(self.density[0]))
         threshold, slope = self._guess(cells)
         attempts: list[tuple[float, float, MultiPolygon]] = []
@@ -111,16 +142,3 @@ class _Tracer:
         x, y = grid.x[columns][column], grid.y[rows][row]
         shapely.prepare(part)
         return any(shapely.intersects_xy(part, x[::step], y[::step]).any() for step in (101, 1))
-
-    def _widened(self, shape: MultiPolygon, area: float) -> MultiPolygon:
-        """Grow the outermost contour evenly: a limit can be wider than the surface reaches."""
-        if self.surface.shore is not None:
-            return shape
-        for _ in range(MAX_ATTEMPTS):
-            missing = area - shape.area
-            if missing < AREA_TOLERANCE * area:
-                break
-            # Steiner's formula, exact for a convex shape and an underestimate for the rest.
-            root = math.sqrt(shape.length**2 + 4 * math.pi * missing)
-            shape = polygonal(shape.buffer((root - shape.length) / (2 * math.pi)))
-        return shape

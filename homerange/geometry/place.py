@@ -1,5 +1,6 @@
 """Where a group is estimated."""
 
+import math
 from dataclasses import dataclass
 
 from pyproj import CRS
@@ -16,3 +17,5 @@ class Place:
     """Where the group can be."""
     template: Grid | None = None
     """The cells to use. More are added if the range needs them."""
+    room: float = math.inf
+    """The region's area in m², if a boundary closes it."""

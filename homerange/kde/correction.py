@@ -17,23 +17,41 @@ from homerange.kde.gridding import Gridder
 from homerange.kde.kernels import GAUSSIAN
 from homerange.kde.selectors import shares
 
-SHARES = np.linspace(0.02, 0.995, 80)
+Profile = tuple[np.ndarray, Floats, Floats]
+
+SHARES = 1 - np.geomspace(0.98, 0.005, 24)
+"""The isopleths at which a correction is worked out, evenly spaced in a Gaussian range's area."""
 NOT_FLAT = 0.6
 """In Kullback–Leibler divergence from a flat density. A Gaussian free on one axis is past it."""
 
 
 def deflated(
-    surface: Surface, gridder: Gridder, track: Track, inflation: float, allowance: float
+    surface: Surface, gridder: Gridder, track: Track, inflation: float, shortfall: Floats | None
 ) -> Surface:
-    """Divide the area of every isopleth by `inflation`, and multiply it by `allowance`."""
-    cells, mass, ground = _profile(surface)
-    if gridder.confinement is None or inflation < 1.001:
-        corrected = ground / inflation
-    else:
-        inflations = _confined_inflation(gridder, gridder.confinement, track, inflation)
-        corrected = np.maximum.accumulate(ground / np.interp(mass, SHARES, inflations))
-    # No isopleth grows into more than half of the room that is left.
-    corrected = np.minimum(corrected * allowance, (ground + ground[-1]) / 2)
+    """Divide each area by `inflation`, and multiply it by the `shortfall` at its share."""
+    factors = np.full(len(SHARES), 1 / inflation)
+    if gridder.confinement is not None and inflation > 1.001:
+        factors = 1 / _confined_inflation(gridder, gridder.confinement, track, inflation)
+    return _rescaled(surface, _profile(surface), factors * (1 if shortfall is None else shortfall))
+
+
+def with_areas(surface: Surface, shares: Floats, areas: Floats) -> Surface:
+    """The surface whose isopleths at two shares have these areas. The rest follow smoothly."""
+    profile = _profile(surface)
+    own = np.interp(shares, *profile[1:]) * surface.grid.cell_area
+    factors = np.exp(np.polyval(np.polyfit(shares, np.log(areas / own), 1), SHARES))
+    return _rescaled(surface, profile, factors)
+
+
+def areas_of(surface: Surface, shares: Floats) -> Floats:
+    return np.asarray(np.interp(shares, *_profile(surface)[1:]) * surface.grid.cell_area)
+
+
+def _rescaled(surface: Surface, profile: Profile, factors: Floats) -> Surface:
+    cells, mass, ground = profile
+    corrected = np.maximum.accumulate(ground * np.interp(mass, SHARES, factors))
+    # The outer isopleths need ground too, so none grows into over half of the room that is left.
+    corrected = np.minimum(corrected, (ground + ground[-1]) / 2)
     density = np.diff(np.interp(ground, corrected, mass)) / np.diff(ground)
     values = np.zeros(surface.grid.size)
     values[cells] = np.sort(density)[::-1]
@@ -61,7 +79,7 @@ def _confined_inflation(
     return np.asarray(1 + (after / before - 1) * min(divergence / NOT_FLAT, 1) ** 2)
 
 
-def _profile(surface: Surface) -> tuple[np.ndarray, Floats, Floats]:
+def _profile(surface: Surface) -> Profile:
     """The ranked cells, and the running mass and ground from zero."""
     cells, room = surface.ranked()
     mass = surface.cumulative(surface.values.ravel()[cells], room)

@@ -13,13 +13,15 @@ from homerange.core.errors import NoEstimate
 from homerange.core.optimise import minimise
 from homerange.kde.pairs import Pairs, gaussian_derivative
 
-# This rule is here to match studies that used ks::Hpi. Its results are reproduced when the second
-# pilot reads these of the sixth-order values: the first seven of all 64 orderings, not the seven
-# distinct ones. That changes only the pilot's constant, and widens h by up to a fifth.
+# The results of ks::Hpi are reproduced when the second pilot reads these of the sixth-order values:
+# the first seven of all 64 orderings, not the seven distinct ones. That widens h by up to a fifth,
+# and by an amount that depends on which axis is x.
 AS_IN_KS = [0, 1, 1, 2, 1, 2, 2]
 
 
-def plugin_matrix(x: Floats, y: Floats, weights: Floats, covariance: Floats) -> Floats:
+def plugin_matrix(
+    x: Floats, y: Floats, weights: Floats, covariance: Floats, *, as_ks: bool
+) -> Floats:
     """`weights` sum to 1."""
     variances, axes = np.linalg.eigh(covariance)
     if variances[0] <= 1e-10 * variances[1]:
@@ -33,7 +35,7 @@ def plugin_matrix(x: Floats, y: Floats, weights: Floats, covariance: Floats) -> 
     count = 1 / float(weights @ weights)
     psi = _at_zero(math.sqrt(2), 8)
     for order in (6, 4):
-        pilot = _pilot(psi[AS_IN_KS] if order == 4 else psi, order, count)
+        pilot = _pilot(psi[AS_IN_KS] if as_ks and order == 4 else psi, order, count)
         pairs = Pairs.of(x, y, weights, cell=pilot / 8, reach=7 * pilot)
         psi = np.array([pairs.gaussian(pilot, order - b, b) for b in range(order + 1)])
         psi += pairs.tied * _at_zero(pilot, order)

@@ -101,6 +101,10 @@ def adhoc(track: Track, kernel: Kernel) -> float:
     return fraction * reference
 
 
+def _plugin(track: Track, *, as_ks: bool) -> Floats:
+    return plugin_matrix(track.x, track.y, shares(track), covariance(track), as_ks=as_ks)
+
+
 def _patches(track: Track, kernel: Kernel, h: float) -> int:
     matrix, weights = bandwidth_matrix(h * kernel.factor), shares(track)
     gridder = gridder_for(track.x, track.y, kernel, matrix, Place())
@@ -137,5 +141,6 @@ RULES: dict[str, Callable[[Track, Kernel], Floats]] = {
     "adhoc": lambda track, kernel: np.eye(2) * adhoc(track, kernel) ** 2,
     "lscv": lambda track, _: np.eye(2) * lscv(track) ** 2,
     "bcv": lambda track, _: np.eye(2) * bcv(track) ** 2,
-    "plugin": lambda track, _: plugin_matrix(track.x, track.y, shares(track), covariance(track)),
+    "plugin": lambda track, _: _plugin(track, as_ks=False),
+    "plugin-ks": lambda track, _: _plugin(track, as_ks=True),
 }

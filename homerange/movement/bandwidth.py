@@ -8,23 +8,49 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import fft
+from scipy import fft, special
 
 from homerange.core.arrays import Floats
 from homerange.core.optimise import minimise
 from homerange.movement.process import Taus, autocorrelation
 
 MEMORY = 10
-"""After this many τp, a track has forgotten where it was."""
+"""After this many τp, a track has forgotten where it was: ρ is under 1 in 20,000."""
 TICKS_PER_CROSSING = 128
+"""Rounding times to so fine a clock changes no correlation by over 1%."""
 
 
 @dataclass(frozen=True)
 class OptimalSmoothing:
     h_squared: float
     weights: Floats
-    correlation: float
-    """Σᵢⱼ wᵢwⱼ ρ(tᵢ − tⱼ): the share of the variance that the track's own mean has taken."""
+    rho: Floats
+    pairs: Floats
+    """The correlation at each lag, and the sum of wᵢwⱼ over the pairs of fixes at that lag."""
+
+    @property
+    def correlation(self) -> float:
+        """Σᵢⱼ wᵢwⱼ ρ(tᵢ − tⱼ): the share of the variance that the track's own mean has taken."""
+        return float(self.pairs @ self.rho)
+
+    @property
+    def skew(self) -> float:
+        """How far an area's mean lies above its median: half the variance of its logarithm."""
+        return float(self.pairs @ self.rho**2) / 2
+
+    def shortfall(self, shares: Floats) -> Floats:
+        """The factor by which a small sample leaves the area of each isopleth too small.
+
+        A noisy density has chance peaks, and the smallest region that holds a share of it seeks
+        them out. This is the second-order term in that noise for a Gaussian range, less the part
+        that the published correction has; and the skew, so that an estimate is as often too
+        large as too small. docs/mathematics.md derives it.
+        """
+        depth, u = -np.log1p(-shares)[:, None], self.rho / (1 + self.h_squared)
+        together = np.exp(2 * depth * u / (1 + u)) / (1 - u * u)
+        rings = u * u * together * special.i0e(2 * depth * u / (1 - u * u))
+        noise = (together - 1 - 2 * depth * u - rings) / (2 * depth)
+        return np.asarray(1 + noise @ self.pairs + self.skew)
 
 
 def best_smoothing(times: Floats, taus: Taus, weights: Floats | None) -> OptimalSmoothing:
@@ -69,7 +95,7 @@ class _Lags:
 
         start = np.array([math.log(correlation) / 3])
         return OptimalSmoothing(
-            math.exp(minimise(log_error, start, tolerance=1e-5)[0][0]), weights, correlation
+            math.exp(minimise(log_error, start, tolerance=1e-5)[0][0]), weights, self.rho, pairs
         )
 
     def evened(self, weights: Floats, h_squared: float) -> Floats:

@@ -1,12 +1,13 @@
 """One form of movement model as a function of its parameters, and its maximum likelihood.
 
-The parameters are logarithms: of s = √det Σ; of s/τp; of τv; of the ratio of Σ's long axis to s;
-and of an unknown error variance. A form has only those that it needs. A track fixes s/τp tightly
+The parameters are logarithms: of s = √det Σ; of s/τp; of τv; and of the ratio of Σ's long axis
+to s. A form has only those that it needs. A track fixes s/τp tightly
 and s loosely, so in these terms the flat direction is the first axis alone.
 """
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -16,6 +17,9 @@ from homerange.core.optimise import minimise
 from homerange.movement.likelihood import Likelihood, Singular, Sums
 from homerange.movement.process import NAMES, Taus
 
+SEARCHED_FIXES = 800
+"""Fewer would be no quicker to evaluate, and this many fix a variance to 4%."""
+
 
 @dataclass(frozen=True)
 class Form:
@@ -24,6 +28,8 @@ class Form:
     """The number of time scales."""
     elliptical: bool
     error: Literal["none", "known", "fitted"] = "none"
+    noise: float = 0.0
+    """A fitted error's variance. The shortest steps fix it so tightly that it is then held."""
 
     @property
     def name(self) -> str:
@@ -35,14 +41,17 @@ class Form:
             : self.order
         ]
 
-    def noise(self, p: Floats) -> float:
-        return math.exp(p[-1]) if self.error == "fitted" else 1.0
+    def sums(self, p: Floats) -> Sums:
+        """A fitted error is given the shape of Σ, which leaves Σ a closed form."""
+        if self.error == "fitted":
+            return self.data.with_nugget(self.taus(p), self.noise / math.exp(p[0]))
+        return self.data.exact(self.taus(p))
 
     def cost(self, p: Floats, restricted: bool = False) -> float:
         """The negative log likelihood, up to a constant."""
         try:
-            if self.error == "none":
-                sums = self.data.exact(self.taus(p))
+            if self.error != "known":
+                sums = self.sums(p)
                 size = sums.size(self.elliptical) / math.exp(p[0])
                 return float(
                     sums.penalty(restricted) + (self.data.count - restricted) * p[0] + size
@@ -56,9 +65,9 @@ class Form:
         return (long.penalty(restricted) + short.penalty(restricted) + scatter) / 2
 
     def moments(self, p: Floats) -> tuple[Floats, Floats]:
-        """The mean and Σ. Without error, Σ is the restricted estimate at these time scales."""
-        if self.error == "none":
-            sums = self.data.exact(self.taus(p))
+        """The mean and Σ. Without known error, Σ is the restricted estimate at these taus."""
+        if self.error != "known":
+            sums = self.sums(p)
             scatter = sums.scatter if self.elliptical else np.eye(2) * sums.size(False)
             return self.data.origin + sums.mean, scatter / (self.data.count - 1)
         long, short = self._axes(p)
@@ -71,7 +80,7 @@ class Form:
         return math.exp(p[0] + stretch), math.exp(p[0] - stretch)
 
     def _axes(self, p: Floats) -> list[Sums]:
-        return [self.data.noisy(self.taus(p), v, self.noise(p)) for v in self._variances(p)]
+        return [self.data.noisy(self.taus(p), v) for v in self._variances(p)]
 
 
 @dataclass(frozen=True)
@@ -81,6 +90,14 @@ class Candidate:
     form: Form
     parameters: Floats
     cost: float
+
+    @property
+    def taus(self) -> Taus:
+        return self.form.taus(self.parameters)
+
+    @property
+    def noise_share(self) -> float:
+        return self.form.noise / math.exp(self.parameters[0])
 
     @property
     def aicc(self) -> float:
@@ -103,16 +120,16 @@ def exact_candidates(data: Likelihood, *, timed: bool) -> list[Candidate]:
         form = Form(data, order, elliptical=not flat)
         found.append(_fit_exact(form, _starts(data, order, found)))
         if not flat:
-            best = found[-1].form.taus(found[-1].parameters)
+            best = found[-1].taus
             found.append(_fit_exact(replace(form, elliptical=False), [best]))
     return found
 
 
-def noisy_candidate(exact: Candidate, error: Literal["known", "fitted"], noise: float) -> Candidate:
-    """Refit a form with location error, whose variance is about `noise`."""
-    form = replace(exact.form, error=error)
+def with_known_error(exact: Candidate) -> Candidate:
+    """Refit a form with the errors that the fixes state."""
+    form = replace(exact.form, error="known")
     long, short = np.linalg.eigvalsh(exact.form.moments(exact.parameters)[1])[::-1]
-    extra = [math.log(long / short) / 2] * form.elliptical + [math.log(noise)] * (error == "fitted")
+    extra = [math.log(long / short) / 2] * form.elliptical
     start = np.append(exact.parameters, extra)
     # Error taken for movement makes a track look faster and rougher than it is.
     starts = [
@@ -123,6 +140,48 @@ def noisy_candidate(exact: Candidate, error: Literal["known", "fitted"], noise: 
     return Candidate(form, *minimise(form.cost, min(starts, key=form.cost), tolerance=0.1))
 
 
+def with_unstated_error(exact: Candidate) -> list[Candidate]:
+    """Refit with an error of unknown size: as OUF, and as OU if velocity fades within a step."""
+    data, elliptical = exact.form.data, exact.form.elliptical
+    # The error and τv show in a few steps, so the search is made on a sample and finished on all.
+    sample = data.sample(SEARCHED_FIXES)
+    rough, whole = (partial(_noisy_cost, each, elliptical) for each in (sample, data))
+    # Noise taken for movement makes a track look rougher, and so slower to cross its range.
+    slow, step = exact.taus[0], data.usual_step
+    share = float(np.quantile(data.schedule.recursion(exact.taus).variance, 0.1)) / 8
+    starts = [
+        np.log([share, slow / faster, step * smoother])
+        for faster, smoother in ((1, 0.3), (1, 1), (3, 3), (10, 10))
+    ]
+    found = [minimise(rough, min(starts, key=rough), tolerance=0.3)[0]]
+    if min(found[0][1:]) < math.log(step / 2):
+        found.append(minimise(rough, np.array([found[0][0], max(found[0][1:])]), tolerance=0.3)[0])
+    if sample is not data:
+        found = [minimise(whole, logs, tolerance=2)[0] for logs in found]
+    return [_noisy(data, elliptical, logs) for logs in found]
+
+
+def _noisy(data: Likelihood, elliptical: bool, logs: Floats) -> Candidate:
+    """At the logarithms of the error's share of Σ, and of the time scales."""
+    share, *taus = np.exp(logs).tolist()
+    size = math.log(data.with_nugget(tuple(taus), share).size(elliptical) / data.count)
+    form = Form(data, len(taus), elliptical, "fitted", share * math.exp(size))
+    parameters = _parameters(size, np.sort(logs[1:])[::-1])
+    return Candidate(form, parameters, form.cost(parameters))
+
+
+def _noisy_cost(data: Likelihood, elliptical: bool, logs: Floats) -> float:
+    try:
+        return _noisy(data, elliptical, logs).cost
+    except (Singular, ValueError):
+        return math.inf
+
+
+def _parameters(size: float, logs: Floats) -> Floats:
+    """From the logarithms of s and of the time scales."""
+    return np.array([size, *(size - logs[:1]), *logs[1:]])
+
+
 def _starts(data: Likelihood, order: int, simpler: list[Candidate]) -> list[Taus]:
     if order == 0:
         return [()]
@@ -130,7 +189,7 @@ def _starts(data: Likelihood, order: int, simpler: list[Candidate]) -> list[Taus
     if order == 1:
         longest = steps[-1] * data.count
         return [(tau,) for tau in np.geomspace(steps[0] / 3, longest, 10)]
-    (tau,) = simpler[-1].form.taus(simpler[-1].parameters)
+    (tau,) = simpler[-1].taus
     # Smooth movement looks slow to OU, so τp comes down as τv goes up.
     typical = data.usual_step
     rough: list[Taus] = [(tau, min(velocity, tau / 2)) for velocity in (steps[0] / 4, typical / 6)]
@@ -145,7 +204,7 @@ def _fit_exact(form: Form, starts: list[Taus]) -> Candidate:
 
     def parameters(logs: Floats) -> Floats:
         size = math.log(form.data.exact(tuple(np.exp(logs))).size(form.elliptical) / count)
-        return np.array([size, *(size - logs[:1]), *logs[1:]])
+        return _parameters(size, logs)
 
     def cost(logs: Floats) -> float:
         try:

@@ -8,6 +8,11 @@ from homerange.core.arrays import Floats, Ints
 from homerange.core.track import Track
 
 FEWEST_INSTANTS = 5
+"""The simplest model with a time scale has four parameters."""
+PLAIN = 2.58
+"""Standard errors: what chance gives once in 100."""
+LEAST_PATH = 0.2
+"""A correlation between neighbours under this costs under a tenth of the effective sample size."""
 DENSE_STEP = 60.0
 """Over fewer seconds than this, a receiver's error can pass for movement."""
 
@@ -21,6 +26,7 @@ class Instants:
     member: Ints
     """The instant that stands for each fix of the track."""
     timed: bool = True
+    """Whether the order means anything. With no times, the time is each fix's place in it."""
     dense: bool = False
 
 
@@ -47,11 +53,11 @@ def for_fitting(track: Track) -> Instants:
     """`merged`, allowing for clocks that are too coarse and for fixes that are too close."""
     instants = merged(track)
     if track.time is None:
-        return instants
+        return replace(instants, timed=not track.independent and _is_path(instants.points))
     if len(instants.time) > 1 and _clock_is_coarse(track, instants):
-        instants = merged(replace(track, time=_spread_out(instants)))
+        instants = _within_ticks(track, instants)
     if len(instants.time) < FEWEST_INSTANTS or not np.ptp(instants.points, axis=0).any():
-        return merged(replace(track, time=None))
+        return for_fitting(replace(track, time=None))
     if np.mean(np.diff(instants.time) < DENSE_STEP) < 0.1:
         return instants
     return _thinned(instants, min(DENSE_STEP, _crossing_time(instants) / 30))
@@ -70,11 +76,43 @@ def _clock_is_coarse(track: Track, instants: Instants) -> bool:
     )
 
 
-def _spread_out(instants: Instants) -> Floats:
-    """Space the fixes of each time evenly over one tick of the clock, in the file's order."""
+def _within_ticks(track: Track, instants: Instants) -> Instants:
+    """Space the fixes of each tick of the clock over it, if the file gives their order.
+
+    In a file that runs forwards, one day's last fix is near the next day's first; in one that runs
+    backwards, its first is near the next day's last. Otherwise one fix stands for each day.
+    """
     member, counts = instants.member, np.bincount(instants.member)
-    place = np.arange(len(member)) - (counts.cumsum() - counts)[member]
-    return np.asarray(instants.time[member] + np.diff(instants.time).min() * place / counts[member])
+    first, points = counts.cumsum() - counts, np.column_stack([track.x, track.y])
+    last, place = first + counts - 1, np.arange(len(member)) - first[member]
+    forwards, backwards = (
+        np.hypot(*(points[after[1:]] - points[before[:-1]]).T)
+        for before, after in ((last, first), (first, last))
+    )
+    votes = np.sign(backwards - forwards)
+    if abs(votes.sum()) <= PLAIN * np.sqrt(np.count_nonzero(votes)):
+        variance = (
+            None if track.error is None or instants.variance is None else track.error[first] ** 2
+        )
+        return Instants(instants.time, points[first], variance, member)
+    place = place if votes.sum() > 0 else counts[member] - 1 - place
+    time = instants.time[member] + np.diff(instants.time).min() * place / counts[member]
+    order = np.argsort(time, kind="stable")
+    spread = merged(replace(track, time=time).take(order))
+    return replace(spread, member=spread.member[np.argsort(order)])
+
+
+def _is_path(points: Floats) -> bool:
+    """Whether each point is plainly near the one before, in every direction.
+
+    Sightings that were sorted by one coordinate are close in that direction alone.
+    """
+    spread, steps = np.cov(points.T), np.diff(points, axis=0)
+    if np.linalg.det(spread) <= 0:
+        return False
+    # Half the squared step over the variance is 1 − ρ, and 1 ± 1/√n for independent points.
+    unlike = np.linalg.eigvals(np.linalg.solve(spread, steps.T @ steps / (2 * len(steps)))).real
+    return bool(1 - unlike.max() > max(PLAIN / np.sqrt(len(points)), LEAST_PATH))
 
 
 def _crossing_time(instants: Instants) -> float:

@@ -6,12 +6,21 @@ covariance, follow in closed form.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
+from scipy.special import chdtri
 
 from homerange.core.arrays import Floats
-from homerange.movement.process import Recursion, Schedule, Taus
+from homerange.movement.process import Schedule, Taus
+
+FAR_APART = 16
+"""Fixes. Given those between them, two this far apart hardly bear on each other."""
+STRETCHES = 16
+"""In a sample: enough to meet every schedule and season of a track."""
+TESTED_LAGS = 6
+"""Noise shows in the first few, and more would only blunt the test."""
 
 
 @dataclass(frozen=True)
@@ -49,17 +58,26 @@ class Likelihood:
     """Fixes at strictly increasing times, with their error variances if they have any."""
 
     def __init__(self, times: Floats, points: Floats, errors: Floats | None = None) -> None:
-        self.count, self.errors = len(times), errors
+        self.times, self.count, self.errors = times, len(times), errors
         self.schedule, self.usual_step = Schedule(times), float(np.median(np.diff(times)))
         self.origin = points.mean(axis=0)
         self.rows = np.ones((3, self.count))
         self.rows[:2] = (points - self.origin).T
         self._known: dict[tuple[float, ...], Sums] = {}
-        self._latest: tuple[Taus, tuple[Recursion, Floats, Floats, Floats]] | None = None
+        self._latest: _Parts | None = None
+
+    def sample(self, count: int) -> "Likelihood":
+        """That many of the fixes, in short stretches from all along the track."""
+        if self.count < 1.5 * count:
+            return self
+        length = count // STRETCHES
+        starts = np.linspace(0, self.count - length, STRETCHES).astype(int)
+        rows = (starts[:, None] + np.arange(length)).ravel()
+        return Likelihood(self.times[rows], self.rows[:2, rows].T)
 
     def exact(self, taus: Taus) -> Sums:
         """The sums at unit variance, with no location error."""
-        key = tuple(round(math.log(tau), 10) for tau in taus)
+        key = _key(taus)
         if key not in self._known:
             recursion = self.schedule.recursion(taus)
             residuals = solved = recursion.residuals(self.rows)
@@ -76,21 +94,28 @@ class Likelihood:
             self._known[key] = _sums(float(np.log(pivots).sum()), residuals, solved)
         return self._known[key]
 
-    def noisy(self, taus: Taus, variance: float, noise: float) -> Sums:
-        """The sums for an axis of that variance, with the errors' variances times `noise`."""
-        key = (*(round(math.log(value), 10) for value in (*taus, variance, noise)), math.inf)
-        if key not in self._known:
-            factor, residuals = self._factor(taus, variance, noise), self._parts(taus)[1]
-            white = lapack.dtbtrs(factor, residuals.T, uplo="L")[0].T
-            self._known[key] = _sums(2 * float(np.log(factor[0]).sum()), white, white)
-        return self._known[key]
+    def noisy(self, taus: Taus, variance: float) -> Sums:
+        """The sums for an axis of that variance, with the stated errors."""
+        return self._banded(taus, variance, None)
+
+    def with_nugget(self, taus: Taus, share: float) -> Sums:
+        """The sums at unit variance, with an error of that variance in every fix."""
+        return self._banded(taus, 1, share)
+
+    def misfits(self, taus: Taus) -> bool:
+        """Whether the model's residuals are still autocorrelated, by Ljung and Box's test."""
+        recursion = self.schedule.recursion(taus)
+        factor = _cholesky(recursion.bands())
+        white = lapack.dtbtrs(factor, recursion.residuals(self.rows[:2]).T, uplo="L")[0].ravel("F")
+        lags = np.array([white[lag:] @ white[:-lag] for lag in range(1, TESTED_LAGS + 1)])
+        return bool(len(white) * (lags @ lags) / (white @ white) ** 2 > chdtri(TESTED_LAGS, 0.01))
 
     def smoothed(self, taus: Taus, variance: float, axis: Floats, mean: float) -> Floats:
         """The best estimate of the true positions along one principal `axis`."""
         assert self.errors is not None
-        recursion, residuals, _, _ = self._parts(taus)
+        recursion, residuals = self._parts(taus).recursion, self._parts(taus).residuals
         centred = axis @ residuals[:2] - (mean - axis @ self.origin) * residuals[2]
-        solved = lapack.dpbtrs(self._factor(taus, variance, 1), centred, lower=True)[0]
+        solved = lapack.dpbtrs(self._factor(taus, variance), centred, lower=True)[0]
         observed = axis @ self.rows[:2] + axis @ self.origin
         return np.asarray(observed - self.errors * recursion.transposed(solved[None])[0])
 
@@ -101,24 +126,73 @@ class Likelihood:
         precision by ε times the trace of its inverse.
         """
         assert self.errors is not None
-        recursion, _, bands, _ = self._parts(taus)
+        recursion, bands = self._parts(taus).recursion, self._parts(taus).bands
         nudge = 1e-3 / min(variance, float(self.errors.max()))
         shrink = 1 + nudge * self.errors
         nudged = _cholesky(variance * bands + recursion.error_bands(self.errors / shrink))
-        ratios = (nudged[0] / self._factor(taus, variance, 1)[0]) ** 2
+        ratios = (nudged[0] / self._factor(taus, variance)[0]) ** 2
         return max(float(np.log(ratios * shrink).mean()) / nudge, 0)
 
-    def _factor(self, taus: Taus, variance: float, noise: float) -> Floats:
-        _, _, bands, error_bands = self._parts(taus)
-        return _cholesky(variance * bands + noise * error_bands)
+    def left_out(self, taus: Taus, variance: float) -> tuple[Floats, Floats]:
+        """Predict each fix from all the others, taking the range as round with that variance.
 
-    def _parts(self, taus: Taus) -> tuple[Recursion, Floats, Floats, Floats]:
-        if self._latest is None or self._latest[0] != taus:
-            recursion = self.schedule.recursion(taus)
-            errors = np.ones(self.count) if self.errors is None else self.errors
-            bands = recursion.bands(), recursion.error_bands(errors)
-            self._latest = taus, (recursion, recursion.residuals(self.rows), *bands)
-        return self._latest[1]
+        Gives each one's squared miss per axis, and the variance that the model expects of it.
+        """
+        recursion, residuals = self._parts(taus).recursion, self._parts(taus).residuals
+        factor = self._factor(taus, variance)
+
+        def solved(residual: Floats) -> Floats:
+            return recursion.transposed(lapack.dpbtrs(factor, residual.T, lower=True)[0].T)
+
+        # One solve serves a whole comb of fixes that are far apart.
+        stride, precision = min(FAR_APART, self.count), np.empty(self.count)
+        for first in range(stride):
+            comb = np.zeros((1, self.count))
+            comb[0, first::stride] = 1
+            precision[first::stride] = solved(recursion.residuals(comb))[0, first::stride]
+        precision = np.maximum(precision, 1e-3 / variance)
+        return ((solved(residuals[:2]) / precision) ** 2).mean(axis=0), 1 / precision
+
+    def _banded(self, taus: Taus, variance: float, nugget: float | None) -> Sums:
+        key = (*_key((*taus, variance, nugget or 1)), -math.inf if nugget else math.inf)
+        if key not in self._known:
+            factor, residuals = self._factor(taus, variance, nugget), self._parts(taus).residuals
+            white = lapack.dtbtrs(factor, residuals.T, uplo="L")[0].T
+            self._known[key] = _sums(2 * float(np.log(factor[0]).sum()), white, white)
+        return self._known[key]
+
+    def _factor(self, taus: Taus, variance: float, nugget: float | None = None) -> Floats:
+        parts = self._parts(taus)
+        errors = parts.stated_bands if nugget is None else nugget * parts.unit_bands
+        return _cholesky(variance * parts.bands + errors)
+
+    def _parts(self, taus: Taus) -> "_Parts":
+        if self._latest is None or _key(self._latest.taus) != _key(taus):
+            self._latest = _Parts(self, taus)
+        return self._latest
+
+
+class _Parts:
+    """What evaluations at the same time scales share."""
+
+    def __init__(self, data: Likelihood, taus: Taus) -> None:
+        self.taus, self._errors = taus, data.errors
+        self.recursion = data.schedule.recursion(taus)
+        self.residuals, self.bands = self.recursion.residuals(data.rows), self.recursion.bands()
+
+    @cached_property
+    def stated_bands(self) -> Floats:
+        assert self._errors is not None
+        return self.recursion.error_bands(self._errors)
+
+    @cached_property
+    def unit_bands(self) -> Floats:
+        return self.recursion.error_bands(np.ones(self.bands.shape[1]))
+
+
+def _key(values: tuple[float, ...]) -> tuple[float, ...]:
+    """The same for values that differ only by rounding."""
+    return tuple(round(math.log(value), 10) for value in values)
 
 
 def _cholesky(bands: Floats) -> Floats:

@@ -1,13 +1,15 @@
 """Confidence limits on the size of a range, √det Σ."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from homerange.core.arrays import Floats
-from homerange.core.optimise import minimise
+from homerange.core.optimise import minimise, minimise_near
 from homerange.movement.candidates import Form
 
 Z = 1.959964
@@ -28,30 +30,58 @@ class Point(NamedTuple):
     cost: float
 
 
-def profile_limits(form: Form, estimate: Floats, covariance: Floats) -> tuple[Point, Point | None]:
-    """The fits at which the restricted likelihood has dropped by its 95% allowance.
+def profile_limits(form: Form, estimate: Floats, covariance: Floats) -> tuple[float, float]:
+    """The log sizes at which the restricted likelihood has dropped by its 95% allowance.
 
-    The upper one is None where the likelihood never drops that far.
+    The upper one is infinite where the likelihood never drops that far.
     """
 
     def cost(p: Floats) -> float:
         return form.cost(p, True) if p[0] < estimate[0] + FURTHEST + 3 else math.inf
 
     best = Point(*minimise(cost, estimate, tolerance=0.02))
-    anchor = best if best.parameters[0] < estimate[0] + 0.5 else _at_size(form, estimate)
+    at_size = partial(_at_size, form, np.linalg.inv(covariance)[1:, 1:])
+    anchor = best if best.parameters[0] < estimate[0] + 0.5 else at_size(estimate)
     drift, error = covariance[0] / covariance[0, 0], min(math.sqrt(covariance[0, 0]), 0.7)
-    low = _walk(form, anchor, best, drift, -Z * error, estimate[0] - FURTHEST)
-    high = _walk(form, best, best, drift, Z * error, estimate[0] + FURTHEST)
-    return low[0], high[0] if high[1] else None
+    low = _walk(at_size, anchor, best, drift, -Z * error, estimate[0] - FURTHEST)
+    high = _walk(at_size, best, best, drift, Z * error, estimate[0] + FURTHEST)
+    return float(low[0].parameters[0]), float(high[0].parameters[0]) if high[1] else math.inf
 
 
-def _at_size(form: Form, guess: Floats) -> Point:
-    rest, cost = minimise(lambda p: form.cost(np.append(guess[0], p), True), guess[1:], tolerance=1)
+def limit_if_autocorrelated(form: Form) -> float:
+    """The logarithm of the upper limit over every crossing time, for fixes that seem independent.
+
+    A handful of fixes can't show autocorrelation, so AICc picks independence whatever the truth.
+    """
+    data, freedom = form.data, form.data.count - 1
+    steps = data.schedule.steps
+    taus = np.geomspace(steps[0] / 10, math.exp(FURTHEST) * steps[-1] * freedom, 16)
+    sums = [data.exact((tau,)) for tau in taus.tolist()]
+    sizes = np.log([each.size(form.elliptical) / freedom for each in sums])
+    costs = np.array([each.penalty(restricted=True) for each in sums]) + freedom * sizes
+    spare = (Z**2 / 2 - (costs - costs.min())) / freedom
+    if spare[-1] > 0:
+        return math.inf
+    # At one crossing time, the cost rises by freedom × (x + exp(−x) − 1) at a log size x higher.
+    within = spare > 0
+    rise = spare[within] + 1 + special.lambertw(-np.exp(-1 - spare[within])).real
+    return float((sizes[within] + rise).max())
+
+
+def _at_size(form: Form, hessian: Floats, guess: Floats) -> Point:
+    rest, cost = minimise_near(
+        lambda p: form.cost(np.append(guess[0], p), True), guess[1:], hessian
+    )
     return Point(np.append(guess[0], rest), cost)
 
 
 def _walk(
-    form: Form, start: Point, best: Point, drift: Floats, move: float, end: float
+    at_size: Callable[[Floats], Point],
+    start: Point,
+    best: Point,
+    drift: Floats,
+    move: float,
+    end: float,
 ) -> tuple[Point, bool]:
     """Follow the profile by secants on the signed root of the deviance, which is near straight."""
     side = math.copysign(1, move)
@@ -69,7 +99,7 @@ def _walk(
         if side * (size - point.parameters[0]) <= 0 and size == end:
             return point, False
         previous = point
-        point = _at_size(form, previous.parameters + drift * (size - previous.parameters[0]))
+        point = at_size(previous.parameters + drift * (size - previous.parameters[0]))
         change = point.parameters - previous.parameters
         drift, rise = change / change[0], root(point) - root(previous)
         inner, outer = (size, outer) if root(point) < Z else (inner, size)

@@ -3,20 +3,16 @@
 import math
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
 import numpy as np
 
 from homerange.core.arrays import Floats
 from homerange.core.optimise import derivatives, inverse
-from homerange.movement.candidates import Candidate, Form, exact_candidates, noisy_candidate
+from homerange.movement.candidates import Candidate, Form
 from homerange.movement.instants import Instants
-from homerange.movement.likelihood import Likelihood
-from homerange.movement.limits import Z, profile_limits
+from homerange.movement.limits import Z, limit_if_autocorrelated, profile_limits
 from homerange.movement.process import Taus, autocorrelation
-
-NEGLIGIBLE_ERROR = 0.01
-"""Location error under this share of the steps' own variance changes no result."""
+from homerange.movement.selection import candidates_for
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,7 @@ class Model:
     tau_velocity: TimeScale | None
     """How long it keeps a heading."""
     error_variance: float
-    """The mean, per axis, that the model allows for."""
+    """Of a typical fix, per axis, as the model allows for it."""
     n_eff: float
     limits: tuple[float, float]
     """The 95% profile-likelihood limits on √det Σ, as multiples of it."""
@@ -71,29 +67,26 @@ class Smoothed:
 
 
 @np.errstate(all="ignore")  # a search tries absurd parameters, whose cost is then infinite
-def fit_model(instants: Instants) -> tuple[Model, Smoothed | None]:
+def fit_model(instants: Instants, *, robust: bool = False) -> tuple[Model, Smoothed | None]:
     """The best model by AICc, and the true positions' estimate if it has a known location error."""
-    data = Likelihood(instants.time, instants.points, instants.variance)
-    candidates = _with_error(exact_candidates(data, timed=instants.timed), instants)
-    candidates.sort(key=lambda candidate: candidate.aicc)
-    form = candidates[0].form
+    candidates = candidates_for(instants, robust=robust)
+    form, data = candidates[0].form, candidates[0].form.data
     estimate = _corrected(candidates[0])
     mean, sigma = form.moments(estimate)
     estimate[0] = math.log(np.linalg.det(sigma)) / 2
     covariance = _covariance(form, estimate, restricted=True)
     low, high = profile_limits(form, estimate, covariance)
-    limits = (
-        min(math.exp(low.parameters[0] - estimate[0]), 1),
-        math.inf if high is None else max(math.exp(high.parameters[0] - estimate[0]), 1),
-    )
-    scales = _time_scales(form, estimate, covariance, unbounded=high is None)
-    errors = 1.0 if instants.variance is None else float(instants.variance.mean())
+    if instants.timed and not form.order:
+        high = max(high, limit_if_autocorrelated(form))
+    limits = min(math.exp(low - estimate[0]), 1), max(math.exp(high - estimate[0]), 1)
+    scales = _time_scales(form, estimate, covariance, unbounded=math.isinf(high))
+    known = data.errors if form.error == "known" else None
     model = Model(
         form.name,
         mean,
         sigma,
         *scales,
-        error_variance=0 if form.error == "none" else errors * form.noise(estimate),
+        error_variance=form.noise if known is None else float(np.median(known)),
         n_eff=1 / float(covariance[0, 0]),
         limits=limits,
         aicc={candidate.form.name: candidate.aicc for candidate in candidates},
@@ -107,34 +100,6 @@ def fit_model(instants: Instants) -> tuple[Model, Smoothed | None]:
     ]
     doubts = [data.smoothing_variance(model.taus, variance) for variance in variances]
     return model, Smoothed(np.column_stack(along) @ axes.T, axes * doubts @ axes.T)
-
-
-def _with_error(exact: list[Candidate], instants: Instants) -> list[Candidate]:
-    """The candidates to choose among, once location error has been considered."""
-    best = min(exact, key=lambda candidate: candidate.aicc)
-    data = best.form.data
-    recursion = data.schedule.recursion(best.form.taus(best.parameters))
-    steps = recursion.variance * math.exp(best.parameters[0])
-    if instants.variance is not None:
-        if np.mean(recursion.error_bands(instants.variance)[0] / steps) < NEGLIGIBLE_ERROR:
-            return exact
-        noisy = _refitted(exact, "known", 1.0)
-        # A collar at rest moves no more than its error, which would leave no range at all.
-        still = replace(best.form, order=0, elliptical=False, error="known")
-        nothing = still.cost(np.log([1e-9 * instants.variance.mean()]))
-        return noisy if nothing - min(candidate.cost for candidate in noisy) > 6 else exact
-    if instants.dense and best.form.order:
-        moving = [candidate for candidate in exact if candidate.form.order]
-        noisy = _refitted(moving, "fitted", float(np.quantile(steps, 0.1)) / 4)
-        spread = math.log(data.exact(()).size(False) / data.count)
-        return exact + [each for each in noisy if each.parameters[0] > spread - math.log(100)]
-    return exact
-
-
-def _refitted(
-    exact: list[Candidate], error: Literal["known", "fitted"], noise: float
-) -> list[Candidate]:
-    return [noisy_candidate(candidate, error, noise) for candidate in exact]
 
 
 def _corrected(best: Candidate) -> Floats:

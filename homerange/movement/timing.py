@@ -9,6 +9,8 @@ import numpy as np
 from homerange.core.arrays import Floats, Ints
 
 BINS = 60
+"""For a chart of the schedule."""
+WEEK = 7 * 86_400
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,17 @@ class Timing:
     @property
     def span(self) -> float:
         return (self.end - self.start).total_seconds()
+
+
+def periods(times: Floats | None) -> Floats:
+    """The start and end of each stretch of tracking, shaped (n, 2), in seconds.
+
+    A gap ends one if it is over a week, and over ten times the usual step.
+    """
+    if times is None or not len(times):
+        return np.zeros((0, 2))
+    steps = np.diff(times)
+    gaps = np.flatnonzero(steps > WEEK)
+    if len(gaps):
+        gaps = gaps[steps[gaps] > 10 * np.median(steps[steps > 0])]
+    return np.column_stack([times[np.append(0, gaps + 1)], times[np.append(gaps, -1)]])

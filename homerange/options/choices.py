@@ -3,11 +3,11 @@
 from typing import Literal
 
 KernelName = Literal["gaussian", "epanechnikov", "biweight", "cauchy", "picard"]
-Rule = Literal["href", "adhoc", "lscv", "bcv", "plugin"]
-ModelRule = Literal["auto"]
+Rule = Literal["href", "adhoc", "lscv", "bcv", "plugin", "plugin-ks"]
+ModelRule = Literal["auto", "akde"]
 MethodName = Literal["kde", "mcp", "locoh", "bridge"]
-ComparedName = Literal["auto", "href", "mcp", "locoh", "bridge"]
-LimitsName = Literal["profile", "chi2"]
+ComparedName = Literal["auto", "akde", "href", "mcp", "locoh", "bridge"]
+LimitsName = Literal["auto", "profile", "chi2"]
 FormatName = Literal["shp", "gpkg", "geojson", "kml", "parquet"]
 AnalysisName = Literal["overlap", "population", "use", "enough", "compare"]
 ThemeName = Literal["light", "dark"]

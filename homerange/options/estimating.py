@@ -98,7 +98,8 @@ class Estimating(Options):
     )
     bandwidth: Any = option(
         "auto",
-        "How widely each fix is smoothed. auto allows for autocorrelation and gives confidence "
+        "How widely each fix is smoothed. akde is autocorrelated kernel density estimation as "
+        "published, and auto checks that against the animal's own fixes. Both give confidence "
         f"limits. The classic rules are {', '.join(get_args(Rule))}. Or give metres, metres east "
         "and north as X,Y, or a matrix XX,XY,XY,YY in m².",
         "RULE",
@@ -112,13 +113,15 @@ class Estimating(Options):
     weights: str = option(
         "auto",
         "What each fix counts for: equal, or a column of weights. auto evens out an uneven "
-        "schedule under the default bandwidth, and is equal under the others.",
+        "schedule under the bandwidths auto and akde, and is equal under the others.",
         "NAME",
         column,
     )
     limits: str = option(
-        "profile",
-        "Take the confidence limits from the profile likelihood, or from χ² as ctmm does.",
+        "auto",
+        "The confidence limits. auto widens the movement model's own for drift and for shape, "
+        "under "
+        "the default bandwidth. profile gives the model's own, and chi2 gives ctmm's.",
         "|".join(get_args(LimitsName)),
         one_of(*get_args(LimitsName)),
     )
@@ -151,7 +154,7 @@ class Estimating(Options):
     max_gap: timedelta | str = option(
         "auto",
         "The longest time between fixes that a bridge spans, such as 6h, or none for no limit. "
-        "auto is 3 times the 95th percentile of those times.",
+        "auto is 3 times the 95th percentile of the time between fixes.",
         "DURATION",
         _max_gap,
     )
@@ -182,7 +185,7 @@ class Placing(Options):
         None,
         "A fix on the wrong side of a boundary or barrier is moved to its edge if it is this "
         "close, and is otherwise left out. Default: 30 m, 3 location errors or a tenth of the "
-        "track's radius, whichever is most.",
+        "fixes' root-mean-square distance from their centre, whichever is most.",
         "METRES",
         positive,
     )

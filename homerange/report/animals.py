@@ -1,11 +1,13 @@
 """What a report of animals says: how far to trust each range, and how it was made."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from homerange.core.errors import InputError
 from homerange.core.units import figure, length_text, span_text
 from homerange.estimators import estimator_for
+from homerange.estimators.record import Estimator
 from homerange.movement.timing import Timing
 from homerange.options.estimating import Estimating, Grouping, Placing
 from homerange.options.saving import MOST_PICTURED, Saving
@@ -14,11 +16,13 @@ from homerange.report.page import Content, Entry, levels_text
 from homerange.report.range_figures import overview, schedule, variogram
 from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
+from homerange.results.summary import summary_rows
 
-BY_SAMPLE = (
-    (30, "The range is well sampled."),
-    (10, "The area can be used. Report it with its confidence limits."),
-    (0, "That is small, so the area is rough. Report it with its confidence limits."),
+# The limits' ratios that 30 and 10 crossings of a steady range give.
+BY_WIDTH = (
+    (2.2, "The range is well sampled."),
+    (4.5, "The area can be used. Report it with its confidence limits."),
+    (math.inf, "The area is rough. Report it with its confidence limits."),
 )
 
 
@@ -29,7 +33,7 @@ def content(run: Run, ranges: Sequence[HomeRange], pictured: Iterator[HomeRange]
         noun="result",
         points="Fixes",
         ranges=ranges,
-        entries=[_entry(each, estimator.caution) for each in shown],
+        entries=[_entry(each, estimator, run.levels[-1]) for each in shown],
         overview=overview(run, shown),
         shows_all=True,
         shows_fixes=run.plan[Saving].show_fixes,
@@ -38,23 +42,26 @@ def content(run: Run, ranges: Sequence[HomeRange], pictured: Iterator[HomeRange]
     )
 
 
-def _entry(each: HomeRange, caution: str) -> Entry:
+def _entry(each: HomeRange, estimator: Estimator, level: float) -> Entry:
     timing, chart = None, None
     with suppress(InputError):  # an opened result's input may be gone
         timing, chart = Timing.of(each.track.time), VariogramChart.of(each)
     figures = ([variogram(chart)] if chart else []) + ([schedule(timing)] if timing else [])
-    return Entry(each, _verdict(each, caution), list(_facts(each, timing)), figures)
+    sentences = _verdict(each, estimator.caution, level), *estimator.explain(each), each.message
+    return Entry(each, " ".join(filter(None, sentences)), list(_facts(each, timing)), figures)
 
 
-def _verdict(each: HomeRange, caution: str) -> str:
+def _verdict(each: HomeRange, caution: str, level: float) -> str:
     if each.model is None:
         return caution
     size = f"The {each.n:,} fixes have an effective sample size of about {each.n_eff:,.0f}."
     if each.status == "unbounded":
-        return f"Do not report this as a home range. {size} {each.message}"
-    low, high = each.limits or each.model.limits
-    advice = next(text for least, text in BY_SAMPLE if each.n_eff >= least)
-    return f"{size} {advice} The true area is likely {low:.2f} to {figure(high)} times that given."
+        return f"Do not report this as a home range. {size}"
+    (row,) = summary_rows(each, [level])
+    low, high = (row[limit] / row["area_m2"] for limit in ("low_m2", "high_m2"))
+    advice = next(text for widest, text in BY_WIDTH if high / low <= widest)
+    likely = f"{low:.2f} to {figure(high)} times that given"
+    return f"{size} {advice} The true {level:g}% area is likely {likely}."
 
 
 def _facts(each: HomeRange, timing: Timing | None) -> Iterator[tuple[str, str]]:

@@ -17,6 +17,7 @@ from homerange.geometry.isopleths import isopleths
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.surface import Surface
 from homerange.movement.model import Model
+from homerange.movement.timing import periods
 from homerange.movement.variogram import Variogram, variogram
 from homerange.options.estimating import parse_levels
 from homerange.options.fields import parsed
@@ -84,7 +85,9 @@ class HomeRange(Estimate):
     region : shapely.MultiPolygon or None
         Where the boundary and the barrier let it be.
     room : float
-        The area of that region in m², which no upper limit passes.
+        The area inside the boundary in m², which no upper limit passes. Infinite with none.
+    periods : ndarray or None
+        When each stretch of tracking began and ended, in seconds since 1970, shaped (n, 2).
     """
 
     id: str
@@ -96,6 +99,7 @@ class HomeRange(Estimate):
     extras: Mapping[str, Any] = field(default_factory=dict)
     region: MultiPolygon | None = None
     room: float = math.inf
+    periods: Floats | None = None
     _fixes: Track | FixesElsewhere
     _outlines: dict[tuple[float, Limit | None], Outline] = field(default_factory=dict)
     _no_new_levels: str = ""
@@ -202,7 +206,7 @@ class HomeRange(Estimate):
         levels = parsed("levels", levels, parse_levels)
         if self.surface is not None:
             require_density_levels(levels)
-            return isopleths(self.surface, levels, scale=scale)
+            return isopleths(self.surface, levels, scale=scale, region=self.region)
         hulls = hull_isopleths(self.positions, levels, self.fitted)
         if self.region is None:
             return hulls
@@ -236,3 +240,13 @@ def positions_at_hand(home_range: HomeRange) -> Floats:
         return home_range.positions
     except InputError:
         return np.zeros((0, 2))
+
+
+def periods_at_hand(home_range: HomeRange) -> Floats:
+    """None are known for an early folder that doesn't hold them, once its input is gone."""
+    if home_range.periods is not None:
+        return home_range.periods
+    try:
+        return periods(home_range.track.time)
+    except InputError:
+        return periods(None)

@@ -24,7 +24,7 @@ def summary_rows(each: HomeRange, levels: Sequence[float]) -> list[dict[str, Any
     rows = []
     for level in levels:
         area = each.area(level)
-        upper = area * high if math.isinf(high) else min(area * high, each.room)
+        upper = min(area * high, each.room)
         values = each.id, level, area, area * low, upper, each.n, each.n_eff, each.method, each.h
         rows.append(dict(zip(COLUMNS, (*values, each.status), strict=True)) | dict(each.extras))
     return rows

@@ -67,6 +67,7 @@ class MapJob:
             labels=self.group.labels,
             extras=_columns(self.group) | self.tally.columns(),
             region=region,
+            periods=np.zeros((0, 2)),
             _fixes=self.tally.track(),
         )
         return result, np.zeros(0, dtype=int)

@@ -20,6 +20,7 @@ Record = dict[str, Any]
 
 # These describe format 1 as it was written, and so must not follow today's options.
 _FILE_OPTIONS = ("zones", "deployments", "boundary", "barrier", "template", "corners")
+_RULES_THEN = {"auto": "akde", "plugin": "plugin-ks"}
 _TEXT_COLUMNS = ("id", "method", "status", "animal", "group", "player", "team", "period")
 
 
@@ -46,9 +47,19 @@ def _from_format_1(record: Record, folder: Path) -> Record:
             "areas_m2": list(rows["area_m2"]),
             "room_m2": last["high_m2"] if capped else None,
             "region": None,
+            "periods_s": None,
         }
     kind = "heatmap" if shlex.split(record["command"])[1] == "heatmap" else "estimate"
     pitch = {"pitch": _pitch(record, folder)} if kind == "heatmap" else {}
+    settings = record["settings"]
+    if (
+        kind == "estimate"
+        and settings["method"] == "kde"
+        and isinstance(settings["bandwidth"], str)
+    ):
+        settings["bandwidth"] = _RULES_THEN.get(settings["bandwidth"], settings["bandwidth"])
+    if settings.get("limits") == "profile":  # the default then, and what akde's default gives
+        settings["limits"] = "auto"
     return record | pitch | {"kind": kind, "inputs": _with_roles(record)}
 
 

@@ -75,6 +75,7 @@ def _group(each: HomeRange, run: Run, stem: str, region: str | None) -> dict[str
         **{name: getattr(each, name) for name in names},
         "areas_m2": [each.area(level) for level in run.levels],
         "room_m2": each.room,
+        "periods_s": each.periods,
         "file_stem": stem,
         "region": region,
         "bandwidth_m2": each.bandwidth,

@@ -22,7 +22,7 @@ from homerange.store.rereading import StoredFixes
 # A group's other keys in run.json are the values that its method fitted.
 GROUP_KEYS = {
     *("status", "message", "method", "n", "moved", "labels", "extras", "crs", "limits"),
-    *("areas_m2", "room_m2", "file_stem", "region", "bandwidth_m2", "model"),
+    *("areas_m2", "room_m2", "periods_s", "file_stem", "region", "bandwidth_m2", "model"),
 }
 SAME_AREA = 0.005
 
@@ -45,7 +45,7 @@ def taken_outlines(
 def restored(
     id: str, group: Record, fixes: StoredFixes, outlines: dict[Any, Outline], folder: Path
 ) -> HomeRange:
-    bandwidth, place = group["bandwidth_m2"], fixes.places[id]
+    bandwidth, spans, place = group["bandwidth_m2"], group["periods_s"], fixes.places[id]
     assert place.crs is not None
     result = HomeRange(
         id=id,
@@ -53,6 +53,7 @@ def restored(
         crs=place.crs,
         region=place.region,
         room=_number(group["room_m2"], math.inf),
+        periods=None if spans is None else np.reshape(spans, (-1, 2)),
         extras={name: math.nan if v is None else v for name, v in group["extras"].items()},
         bandwidth=None if bandwidth is None else np.array(bandwidth),
         model=group["model"] and _model(group["model"]),

@@ -1,0 +1,133 @@
+"""The default: autocorrelated kernel density, checked against the animal's own fixes."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from homerange.core.arrays import Ints
+from homerange.core.track import Track
+from homerange.core.units import figure, some
+from homerange.estimators import akde
+from homerange.estimators.shape import FEWEST_CROSSINGS, Shape, checked_shape
+from homerange.geometry.place import Place
+from homerange.kde import correction, held_out
+from homerange.movement.drift import drift_margin
+from homerange.movement.strays import stray_fixes
+from homerange.options.estimating import Estimating
+from homerange.results.home_range import Estimate, HomeRange
+
+NOTICEABLE = 1.02
+"""A cause is named in the report if it moved a limit by this factor or more."""
+
+
+def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
+    strays = stray_fixes(track)
+    kept = track.take(np.delete(np.arange(len(track)), strays)) if len(strays) else track
+    fit = akde.Fit.of(kept, options, robust=True)
+    model, weights, spread = fit.model, fit.smoothing.weights, fit.spread
+    surface, gridder = fit.smoothed(spread, options, place)
+    shortfall = fit.smoothing.shortfall(correction.SHARES)
+    surface = correction.deflated(surface, gridder, fit.points, fit.inflation, shortfall)
+    shape = Shape()
+    if model.n_eff >= FEWEST_CROSSINGS:
+        areas = correction.areas_of(surface, held_out.SHARES)
+        shape = checked_shape(fit.instants, model, weights, spread, areas)
+    fitted = {"inflation": fit.inflation, "stray_fixes": len(strays)}
+    if shape.bandwidth is not None and shape.areas is not None:
+        spread = akde.not_too_thin(shape.bandwidth)
+        surface, gridder = fit.smoothed(spread, options, place)
+        surface = correction.with_areas(surface, held_out.SHARES[[0, -1]], shape.areas[[0, -1]])
+        fitted["narrowed_to"] = float(np.linalg.det(spread) / np.linalg.det(fit.spread)) ** 0.25
+    limits = fit.model_limits(options)
+    if options.limits == "auto":
+        drift = drift_margin(fit.instants.points, weights, model.n_eff) if fit.instants.timed else 0
+        fitted |= {"drift": drift, "shape_low": shape.least, "shape_high": shape.most}
+        low, high = _with_drift(limits, drift)
+        # The likelihood's limits allow for the skew themselves, so the lower one leaves it out.
+        limits = low * shape.least / (1 + fit.smoothing.skew), high * shape.most
+    found = Estimate(
+        message=_strays_named(track, strays),
+        surface=gridder.delivered(surface),
+        bandwidth=fit.bandwidth(spread),
+        limits=limits,
+        fitted=fitted,
+    )
+    return akde.judged(found, fit, track, options, place)
+
+
+def _with_drift(limits: tuple[float, float], drift: float) -> tuple[float, float]:
+    below, above = (math.hypot(math.log(limit), drift) for limit in limits)
+    return math.exp(-below), math.exp(above)
+
+
+def _strays_named(track: Track, strays: Ints) -> str:
+    if not len(strays):
+        return ""
+    if track.time is None:
+        names = [f"number {place + 1:,}" for place in strays.tolist()]
+    else:
+        times = (datetime(1970, 1, 1) + timedelta(seconds=s) for s in track.time[strays].tolist())
+        names = [f"{time:%Y-%m-%d %H:%M:%S} UTC" for time in times]
+    return (
+        "Fixes far off the animal's path would have decided the estimate alone, and were given no "
+        f"weight: {some(names)}. `--bandwidth akde` counts them."
+    )
+
+
+def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
+    yield from akde.describe_model(options, ranges)
+    yield "They were also corrected for the bias of a small effective sample."
+    if strays := sum(each.fitted.get("stray_fixes", 0) for each in ranges):
+        yield f"Stray fixes that would have dominated a fit were given no weight ({strays:,.0f})."
+    if narrowed := sum("narrowed_to" in each.fitted for each in ranges):
+        yield (
+            f"For {narrowed} of the {len(ranges)} tracks, each half predicted the other in a "
+            "smaller "
+            "area than that gave, so the bandwidth and areas were taken from held-out fixes."
+        )
+    more = (
+        ", widened for drift by a jackknife over the quarters of each track, and for shape by the "
+        "areas that held-out fixes needed"
+    )
+    yield from akde.describe_limits(options, ranges, more * (options.limits == "auto"))
+
+
+def _explain(each: HomeRange) -> Iterator[str]:
+    """Which of the three causes made the limits as wide as they are."""
+    if "narrowed_to" in each.fitted:
+        yield (
+            "Held-out fixes showed that the usual bandwidth would take in ground that the animal "
+            "does not use, so the range follows them more closely."
+        )
+    if each.model is None or "drift" not in each.fitted or each.status == "unbounded":
+        return
+    own = each.model.limits
+    yield (
+        "The number of times that the animal crossed its range would alone give limits of "
+        f"{own[0]:.2f} to {figure(own[1])} times the area."
+    )
+    low, high = _with_drift(own, each.fitted["drift"])
+    causes = {
+        "drift (the range's size changed along the track)": max(own[0] / low, high / own[1]),
+        "shape (the range is not the bell shape that the model assumes)": max(
+            1 / each.fitted["shape_low"], each.fitted["shape_high"]
+        ),
+    }
+    named = [cause for cause, factor in causes.items() if factor >= NOTICEABLE]
+    yield (
+        f"They were widened for {' and for '.join(named)}."
+        if named
+        else "Neither drift nor shape widened them."
+    )
+
+
+ESTIMATOR = replace(
+    akde.ESTIMATOR,
+    chosen_by={"bandwidth": "auto"},
+    estimate=estimate,
+    describe=_describe,
+    explain=_explain,
+)
