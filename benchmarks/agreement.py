@@ -1,4 +1,4 @@
-"""The largest differences from closed forms and the peers, and ranges from half a track.
+"""The largest differences from closed forms and the peers.
 
 python -m benchmarks.agreement FOLDER
 """
@@ -33,7 +33,7 @@ def classic(bench, name, fixes):
         own = fixes[fixes["id"] == id]
         compact = {"kernel": "epanechnikov", "bandwidth": theirs["href_epanechnikov_m"]}
         yield "href", hr.estimate(own, bandwidth="href")[id].h / theirs["href_m"]
-        plugin = hr.estimate(own, bandwidth="plugin")[id].h
+        plugin = hr.estimate(own, bandwidth="plugin-ks")[id].h
         yield "plug-in h", plugin / np.linalg.det(theirs["ks_plugin_m2"]) ** 0.25
         for field, options in {
             "href_gaussian_m2": {"bandwidth": "href"},
@@ -48,7 +48,8 @@ def ctmm(bench, name, fixes):
     for id, theirs in bench.reference(f"ctmm_{name}").items():
         own, error = fixes[fixes["id"] == id], 300 if id == "noisy" else None
         equal, default = (
-            hr.estimate(own, weights=w, location_error=error)[id] for w in ("equal", "auto")
+            hr.estimate(own, bandwidth="akde", weights=w, location_error=error)[id]
+            for w in ("equal", "auto")
         )
         kind = "known error" if error else "DOF ≥ 10" if theirs["dof_area"] >= 10 else "DOF < 10"
         yield f"n_eff, {kind}", equal.n_eff / theirs["dof_area"]
@@ -56,15 +57,6 @@ def ctmm(bench, name, fixes):
             yield f"ctmm, equal weights, {kind}", equal.area(level) / theirs[f"akde{level}_m2"][1]
         if "weighted_akde95_m2" in theirs:
             yield f"ctmm, optimal weights, {id}", default.area() / theirs["weighted_akde95_m2"][1]
-
-
-def halves(fixes):
-    ranges = hr.estimate(fixes, levels=[95])
-    table = hr.compare(ranges, methods=["auto", "href"]).pivot(index="id", columns="method")
-    whole = ranges.summary().set_index("id")["area_m2"].rename("whole")
-    return pd.concat(
-        [whole / 1e6, table["area_m2"] / 1e6, 100 * table["held"].add_suffix(" held")], axis=1
-    )
 
 
 if __name__ == "__main__":
@@ -78,4 +70,3 @@ if __name__ == "__main__":
     for what, ratio in found:
         worst[what] = max(worst[what], abs(ratio - 1))
     print(*(f"{what}: {100 * error:.2g}%" for what, error in worst.items()), sep="\n")
-    print(pd.concat([halves(files[name]) for name in ("buffalo", "fisher")]).round(1).to_string())

@@ -67,7 +67,7 @@ def adehabitat(bench):
 def selectors(bench):
     cilla = bench.animal("buffalo", "Cilla")
     track = hr.estimate(cilla, method="mcp")["Cilla"].track
-    for rule, peer, goal in (("lscv", "adehabitatHR's LSCV", 100), ("plugin", "ks::Hpi", 20)):
+    for rule, peer, goal in (("lscv", "adehabitatHR's LSCV", 100), ("plugin-ks", "ks::Hpi", 20)):
         seconds = best(lambda: hr.estimate(cilla, bandwidth=rule))  # noqa: B023
         yield faster(f"{peer}, Cilla", seconds, bench.r(rule, [track.x, track.y]), goal)
 

@@ -19,7 +19,9 @@ def ctmm(bench):
             theirs[id] = recorded["select_cpu_s"] + recorded["akde_cpu_s"]
     closest = min(ours, key=lambda id: theirs[id] / ours[id])
     for id in ("Cilla", closest):
-        yield faster(f"ctmm (recorded), {id}", ours[id], theirs[id], 1000)
+        yield faster(
+            f"ctmm (recorded), {id}", ours[id], theirs[id], 2000 if id == "Cilla" else 1000
+        )
     yield faster("ctmm (recorded), ten animals", sum(ours.values()), sum(theirs.values()), 1000)
 
 

@@ -47,7 +47,7 @@ def one(frame, id, **options):
 
 @pytest.mark.parametrize("name", ["simulated", "boar", "buffalo", "fisher"])
 def test_classic_estimates(fixes, results, name):
-    href, plugin = (hr.estimate(fixes(name), bandwidth=rule) for rule in ("href", "plugin"))
+    href, plugin = (hr.estimate(fixes(name), bandwidth=rule) for rule in ("href", "plugin-ks"))
     mcp = hr.estimate(fixes(name), method="mcp", levels=(95, 100))
     assert set(href) == set(results("kde", name))
     for id, theirs in results("kde", name).items():
@@ -71,7 +71,7 @@ def test_classic_estimates(fixes, results, name):
 def test_ctmm(fixes, results, name):
     for id, theirs in results("ctmm", name).items():
         error = 300 if id == "noisy" else None
-        ours = one(fixes(name), id, weights="equal", location_error=error)
+        ours = one(fixes(name), id, bandwidth="akde", weights="equal", location_error=error)
         model = theirs["model"].replace("anisotropic", "elliptical").replace("error", "with error")
         assert (ours.model.name, ours.n) == (model, theirs["n"])
         count = theirs["dof_area"]
@@ -81,9 +81,8 @@ def test_ctmm(fixes, results, name):
             area = theirs[f"akde{level}_m2"][1]
             assert ours.area(level) == pytest.approx(area, rel=0.023 if error else 0.0019)
         if "weighted_akde95_m2" in theirs:
-            # The default adds an allowance for small samples, which ctmm does not.
-            default = one(fixes(name), id, location_error=error)
-            assert 1 < default.area() / theirs["weighted_akde95_m2"][1] < 1.041
+            weighted = one(fixes(name), id, bandwidth="akde", location_error=error)
+            assert weighted.area() == pytest.approx(theirs["weighted_akde95_m2"][1], rel=0.03)
 
 
 @pytest.mark.parametrize("name", ["buffalo", "fisher"])
@@ -139,11 +138,11 @@ BOOBY = {"start": "2016-06-25 16:25", "end": "2016-06-29 09:32"}
         ("boar.csv", {"crs": "local"}, {"ok"}),
         ("movebank_barnacle_geese.csv", {}, {"unbounded"}),
         ("movebank_caribou.xlsx", {}, {"ok", "unbounded"}),
-        ("lotek_from_collar.csv", {}, {"ok"}),
+        ("lotek_from_collar.csv", {}, {"unbounded"}),
         ("vectronic_api.csv", {}, {"ok"}),
         ("wc_locations_bearded_seal.csv", {}, {"unbounded"}),
         ("spotted_seal_dateline.parquet", {}, {"unbounded"}),
-        ("igotu_booby.csv", BOOBY, {"unbounded"}),
+        ("igotu_booby.csv", BOOBY, {"ok"}),
     ],
 )
 def test_every_file_runs_through_the_default(animals, file, options, statuses):

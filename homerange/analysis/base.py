@@ -1,6 +1,7 @@
 """What every analysis gives, so that all are saved, drawn and reported in one way."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -10,11 +11,13 @@ from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
 from homerange.geometry.surface import Surface
 from homerange.options.fields import Options
+from homerange.results.home_range import HomeRange
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+Subject = tuple[str, str, int, float]
 Chart = Callable[["Axes | None"], "Axes"]
 
 
@@ -54,14 +57,15 @@ class Analysis:
     name: ClassVar[str]
     title: ClassVar[str]
     about: ClassVar[str]
-    is_command: ClassVar[bool] = True
-    """False where an option of the run's own command asks for it."""
+    stems: ClassVar[tuple[str, ...]]
+    """The names of its files, without their suffixes."""
 
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     layers: Mapping[str, Any] = field(default_factory=dict)
     highlights: tuple[pd.DataFrame, ...] = ()
     notes: tuple[str, ...] = ()
     options: tuple[Options, ...] = ()
+    _subjects: frozenset[Subject] = frozenset()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(tables={list(self.tables)})"
@@ -98,6 +102,25 @@ class Analysis:
 
     def _rasters(self) -> dict[str, Raster]:
         return {}
+
+
+def subjects(ranges: Iterable[HomeRange]) -> frozenset[Subject]:
+    """What tells the results that an analysis was made from apart from any others."""
+    found = (each for each in ranges if each.has_area)
+    return frozenset((each.id, each.method, each.n, _size(each)) for each in found)
+
+
+def _size(each: HomeRange) -> float:
+    """A figure that any change of method or option moves, and that costs nothing to get."""
+    return (
+        each.h
+        if each.bandwidth is not None
+        else sum(v for v in each.fitted.values() if v < math.inf)
+    )
+
+
+def is_of(analysis: Analysis, ranges: Iterable[HomeRange]) -> bool:
+    return analysis._subjects <= subjects(ranges)
 
 
 def figures_of(analysis: Analysis) -> "dict[str, Figure]":

@@ -12,8 +12,9 @@ from homerange.options.analysing import ANALYSES, Zoning
 from homerange.options.plan import Plan
 from homerange.run.study import FinishedStudy
 
+KINDS = (Overlap, Population, Use, Enough, Comparison)
 ANALYSERS: dict[str, Callable[[FinishedStudy, Plan], Analysis]] = {
-    kind.name: kind.of for kind in (Overlap, Population, Use, Enough, Comparison)
+    kind.name: kind.of for kind in KINDS
 }
 
 

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from homerange.analysis.base import Analysis, Raster
+from homerange.analysis.base import Analysis, Raster, subjects
 from homerange.core.errors import InputError
 from homerange.geometry.surface import Surface
 from homerange.options.analysing import Subtracting
@@ -38,7 +38,7 @@ class Difference(Analysis):
     name = "difference"
     title = "Difference"
     about = "Orange shows where the first map's player was more often, and blue the second's."
-    is_command = False
+    stems = ("difference",)
 
     surface: Surface
     first: str
@@ -59,6 +59,7 @@ class Difference(Analysis):
             first=first.id,
             second=second.id,
             pitch=pitch,
+            _subjects=subjects((first, second)),
             options=(Subtracting(difference=(first.id, second.id)),),
         )
 

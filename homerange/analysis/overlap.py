@@ -20,7 +20,7 @@ from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import LimitError
 from homerange.geometry.grid import Grid, common, resampled
 from homerange.geometry.polygons import clipped, coverage, polygonal
-from homerange.results.home_range import HomeRange, periods_at_hand
+from homerange.results.home_range import HomeRange, periods_at_hand, require_detail
 
 INDICES = ("hr", "phr", "vi", "ba", "udoi", "hd", "ba_low", "ba_high", "days_together")
 MAX_RANGES = 3000
@@ -38,6 +38,7 @@ def overlap_table(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
             f"Overlap takes at most {MAX_RANGES:,} ranges, and there are {count:,}. "
             "Take one site or season at a time."
         )
+    require_detail(ranges)
     area = np.array([each.area(level) for each in ranges])
     dense = np.array([each.surface is not None for each in ranges])
     sums, limits = np.zeros((5, count, count)), np.zeros((2, count, count))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
-from homerange.analysis.base import Analysis, Chart, Raster
+from homerange.analysis.base import Analysis, Chart, Raster, subjects
 from homerange.analysis.combining import on_one_plane
 from homerange.analysis.means import animal_of, area_tables
 from homerange.analysis.pooled import cover_count, mean_surface
@@ -49,6 +49,7 @@ class Population(Analysis):
 
     name = "population"
     title = "Population"
+    stems = ("population", "ratios", "population_count", "population_areas")
     about = "The mean area of the animals' ranges, with its 95% confidence limits."
 
     surface: Surface | None
@@ -85,6 +86,7 @@ class Population(Analysis):
             highlights=(areas.drop(columns=["plain_m2", "note"]), ratios.drop(columns="note")),
             notes=tuple(_notes(mapped, left_out, areas, ratios)),
             options=plan.sets,
+            _subjects=subjects(study.ranges),
             _summary=summary(study.ranges, study.run.levels),
         )
 

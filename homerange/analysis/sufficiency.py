@@ -12,7 +12,7 @@ import shapely
 from homerange.animals.job import FEWEST_FIXES, RangeJob
 from homerange.core.errors import InputError
 from homerange.core.track import Track
-from homerange.estimators import ESTIMATORS, checked, estimator_for
+from homerange.estimators import ESTIMATORS, akde, checked, estimator_for
 from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating, Running
 from homerange.results.home_range import HomeRange
@@ -22,6 +22,8 @@ from homerange.run.parallel import run_all
 STEPS = 10
 METHODS = {name: each.chosen_by for each in ESTIMATORS for name in each.chosen_by.values()}
 """What `held_out` can compare by name: each estimator, at its defaults."""
+USUAL = {name: given for name, given in METHODS.items() if given is not akde.ESTIMATOR.chosen_by}
+"""Those that it compares unless told otherwise. The default already stands for AKDE."""
 
 
 def area_by_count(

@@ -11,7 +11,7 @@ import pandas as pd
 from pyproj import CRS
 
 from homerange.analysis import sufficiency
-from homerange.analysis.base import Analysis, Chart
+from homerange.analysis.base import Analysis, Chart, subjects
 from homerange.analysis.overlap import overlap_table, shared_polygons
 from homerange.analysis.places import polygon_use, raster_use
 from homerange.core.errors import InputError
@@ -21,6 +21,7 @@ from homerange.options.estimating import Estimating, Running
 from homerange.options.plan import Plan
 from homerange.reading.formats.rasters import open_raster
 from homerange.reading.polygons import read_polygons
+from homerange.results.home_range import require_detail
 from homerange.results.record import Run
 from homerange.run.study import FinishedStudy
 
@@ -39,6 +40,7 @@ class _Charted(Analysis):
 
 class Overlap(_Charted):
     name, title = "overlap", "Overlap"
+    stems = ("overlap", "shared")
     about = (
         "For each pair of ranges that meet, hr is the share of the first that the second covers. "
         "The other indices compare their densities."
@@ -49,6 +51,7 @@ class Overlap(_Charted):
         level = plan[Comparing].level or study.run.levels[-1]
         table = overlap_table(study.ranges, level)
         return cls(
+            _subjects=subjects(study.ranges),
             tables={"overlap": table},
             layers={"shared": shared_layer(study, level, study.run.crs)},
             highlights=(table[table["hr"] > 0],),
@@ -58,6 +61,7 @@ class Overlap(_Charted):
 
 class Use(_Charted):
     name, title = "use", "Use of places"
+    stems = ("use",)
     about = "The share of each animal's probability (mass), and of its range's area, in each zone."
 
     @classmethod
@@ -65,11 +69,17 @@ class Use(_Charted):
         levels = study.run.levels
         table = use_table(study, plan[Zoning], levels)
         used = table[(table["level"] == levels[-1]) & (table["area_m2"] > 0)]
-        return cls(tables={"use": table}, highlights=(used,), options=plan.sets)
+        return cls(
+            _subjects=subjects(study.ranges),
+            tables={"use": table},
+            highlights=(used,),
+            options=plan.sets,
+        )
 
 
 class Enough(_Charted):
     name, title = "enough", "Are there enough fixes?"
+    stems = ("area_curve", "schoener")
     about = (
         "A curve that is still rising needs a longer track. Schoener's ratio is 2 for independent "
         "fixes, and near 0 for closely spaced ones."
@@ -78,11 +88,14 @@ class Enough(_Charted):
     @classmethod
     def of(cls, study: FinishedStudy, plan: Plan) -> Self:
         tables = {"area_curve": area_curve_table(study), "schoener": schoener_table(study)}
-        return cls(tables=tables, highlights=(tables["schoener"],))
+        return cls(
+            _subjects=subjects(study.ranges), tables=tables, highlights=(tables["schoener"],)
+        )
 
 
 class Comparison(_Charted):
     name, title = "compare", "Methods compared"
+    stems = ("comparison",)
     about = (
         "Each method was fitted to the first half of each track. A good one holds the isopleth's "
         "share of the second half's fixes in a small area."
@@ -90,9 +103,11 @@ class Comparison(_Charted):
 
     @classmethod
     def of(cls, study: FinishedStudy, plan: Plan) -> Self:
-        table = comparison_table(study, sufficiency.METHODS)
+        table = comparison_table(study, sufficiency.USUAL)
         highest = table[table["level"] == table["level"].max()]
-        return cls(tables={"comparison": table}, highlights=(highest,))
+        return cls(
+            _subjects=subjects(study.ranges), tables={"comparison": table}, highlights=(highest,)
+        )
 
 
 def shared_layer(study: FinishedStudy, level: float, crs: CRS) -> geopandas.GeoDataFrame:
@@ -105,6 +120,7 @@ def shared_layer(study: FinishedStudy, level: float, crs: CRS) -> geopandas.GeoD
 
 
 def use_table(study: FinishedStudy, zoning: Zoning, levels: Sequence[float]) -> pd.DataFrame:
+    require_detail(study.ranges)
     zones, crs = zoning.zones, study.run.crs
     if isinstance(zones, str | PathLike) and Path(zones).suffix.lower() in RASTERS:
         with open_raster(zones) as raster:

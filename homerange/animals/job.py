@@ -84,7 +84,7 @@ class RangeJob:
             track = track.take(track.weights > 0)
         _require_spread(track)
         estimate = estimator_for(self.options).estimate(track, self.options, self.place)
-        result = replace(blank, **vars(estimate) | {"message": with_flags(estimate.message)})
+        result = replace(blank, **vars(replace(estimate, message=with_flags(estimate.message))))
         widest = result.shapes(self.options.levels)[self.options.levels[-1]]
         if widest.is_empty:
             raise NoEstimate(

@@ -125,5 +125,5 @@ class Animals:
             None if fixes.time is None else fixes.time[rows].view(np.int64) / 1e6,
             None if fixes.error is None else fixes.error[rows],
             None if self.weights is None else self.weights[rows],
-            independent=str(self.plan[Reading].time).strip().lower() == "none",
+            independent=(self.plan[Reading].time or "").strip().lower() == "none",
         )

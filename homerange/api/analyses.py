@@ -10,7 +10,7 @@ from homerange.analysis.base import Analysis
 from homerange.analysis.catalogue import ANALYSERS, analysis_plan, options_of
 from homerange.analysis.overlap import overlap_table
 from homerange.analysis.population import Population
-from homerange.analysis.sufficiency import METHODS
+from homerange.analysis.sufficiency import METHODS, USUAL
 from homerange.api.ranges import HomeRanges, levels_of, study_in
 from homerange.api.types import CRSLike, Levels, Polygons
 from homerange.core.errors import InputError
@@ -66,10 +66,10 @@ def analyse(
     """
     given = dict(locals())
     name = parsed("analysis", analysis, one_of(*ANALYSERS))
-    for other in ANALYSERS:
-        for option in set(options_of(other)) - set(options_of(name)):
-            if given[option] is not None:
-                raise InputError(f"{option} is for {other}, and not for {name}. Leave it out.")
+    for option, value in given.items():
+        takers = [other for other in ANALYSERS if option in options_of(other)]
+        if value is not None and takers and name not in takers:
+            raise InputError(f"{option} is for {' and '.join(takers)}, not {name}. Leave it out.")
     with watched(progress):
         return ANALYSERS[name](study_in(ranges), analysis_plan(name, given))
 
@@ -266,7 +266,7 @@ def compare(
     ranges : HomeRanges
         The result of `estimate` or `open`.
     methods : sequence of str, or mapping, optional
-        Some of "auto", "href", "mcp", "locoh" and "bridge", which are all used by default. Or a
+        Some of "auto", "href", "mcp", "locoh" and "bridge", which are the default, and "akde". Or a
         mapping from your own names to keywords of `estimate`.
     progress : bool or function, default True
         See `estimate`.
@@ -284,7 +284,7 @@ def compare(
     ['href', 'mcp']
     """
     if not isinstance(methods, Mapping):
-        names = [parsed("methods", name, one_of(*METHODS)) for name in items(methods or METHODS)]
+        names = [parsed("methods", name, one_of(*METHODS)) for name in items(methods or USUAL)]
         methods = {name: METHODS[name] for name in names}
     with watched(progress):
         return tabular.comparison_table(study_in(ranges), methods)

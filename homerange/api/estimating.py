@@ -1,6 +1,6 @@
 """Fixes to home ranges."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from datetime import date, tzinfo
 
@@ -31,7 +31,7 @@ GIVEN_WEIGHTS = "given weights"
 
 
 def estimate(
-    fixes: Relocations | Sequence[Relocations],
+    fixes: Relocations | Sequence[Relocations] | Iterator[File],
     *,
     method: MethodName = "kde",
     levels: Levels = (50, 95),

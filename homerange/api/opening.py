@@ -7,16 +7,12 @@ from pathlib import Path
 from homerange.api.maps import HeatMaps
 from homerange.api.ranges import HomeRanges
 from homerange.api.types import File
-from homerange.core.progress import Listener
 from homerange.reading.formats.files import local_path
-from homerange.run.bar import watched
 from homerange.sport.record import MatchRun
 from homerange.store.opening import open_folder
 
 
-def open(
-    folder: File, *, inputs: File | Sequence[File] = (), progress: bool | Listener = True
-) -> HomeRanges | HeatMaps:
+def open(folder: File, *, inputs: File | Sequence[File] = ()) -> HomeRanges | HeatMaps:
     """Open a results folder, with no need of the files that it was made from.
 
     New levels, maps, overlap, population means and saving in another format all work from the
@@ -29,13 +25,11 @@ def open(
         A folder that the command or `HomeRanges.save` wrote, in this release or an earlier one.
     inputs : path or list of paths, optional
         The input files, or the folders that hold them, if they have been moved.
-    progress : bool or function, default True
-        See `estimate`.
 
     Returns
     -------
     HomeRanges or HeatMaps
-        Whichever was saved.
+        Whichever was saved. Its `analyses` are those that the folder holds.
 
     Examples
     --------
@@ -45,6 +39,5 @@ def open(
     [['simulated_1', 80]]
     """
     given = [inputs] if isinstance(inputs, str | PathLike) else inputs
-    with watched(progress):
-        study = open_folder(local_path(Path(folder)), [local_path(place) for place in given])
-    return HeatMaps(study) if isinstance(study.run, MatchRun) else HomeRanges(study)
+    study, analyses = open_folder(local_path(Path(folder)), [local_path(place) for place in given])
+    return (HeatMaps if isinstance(study.run, MatchRun) else HomeRanges)(study, analyses)

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 import geopandas
 import pandas as pd
 
-from homerange.analysis.base import Analysis
+from homerange.analysis.base import Analysis, is_of
 from homerange.analysis.combining import stacked
 from homerange.api.types import CRSLike, File, Levels, Names
 from homerange.core.errors import InputError
@@ -39,8 +40,8 @@ if TYPE_CHECKING:
 class HomeRanges(Mapping[str, HomeRange]):
     """A mapping from id to `HomeRange`, as `estimate` and `open` give it."""
 
-    def __init__(self, study: FinishedStudy) -> None:
-        self._study = study
+    def __init__(self, study: FinishedStudy, analyses: Sequence[Analysis] = ()) -> None:
+        self._study, self._analyses = study, tuple(analyses)
         self._ranges = {each.id: each for each in study.ranges}
 
     def __getitem__(self, id: str) -> HomeRange:
@@ -76,6 +77,11 @@ class HomeRanges(Mapping[str, HomeRange]):
     def run(self) -> Run:
         """How they were made. `notes` says what was assumed, and `rows_read` counts the input."""
         return self._study.run
+
+    @property
+    def analyses(self) -> dict[str, Analysis]:
+        """Those that an opened folder held, by name. Saving again keeps them."""
+        return {each.name: each for each in self._analyses}
 
     def summary(self, levels: Levels | None = None) -> pd.DataFrame:
         """The areas with their confidence limits, as in summary.csv.
@@ -311,8 +317,16 @@ class HomeRanges(Mapping[str, HomeRange]):
                 "analyses takes the results of hr.analyse, hr.population or maps.difference, as in "
                 'analyses=[hr.analyse(ranges, "overlap")].'
             )
+        for each in found:
+            if not is_of(each, self.values()):
+                raise InputError(
+                    f"That {each.name} was made from other results. Save it with those."
+                )
+        # A folder that was saved without its fixes is not given them by being saved again.
+        saving = replace(saving, show_fixes=saving.show_fixes and self.run.plan[Saving].show_fixes)
+        kept = [each for each in self._analyses if each.name not in {new.name for new in found}]
         with watched(progress):
-            write_results(self._study, Path(folder).expanduser(), saving, found)
+            write_results(self._study, Path(folder).expanduser(), saving, [*kept, *found])
 
     def _chosen(self, ids: Names | None) -> list[HomeRange]:
         names = list(self) if ids is None else [ids] if isinstance(ids, str) else ids

@@ -1,7 +1,7 @@
 """Files to GeoDataFrames."""
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, tzinfo
 from typing import Any
 
@@ -11,7 +11,7 @@ import pandas as pd
 import shapely
 
 from homerange.animals.reading import read_fixes
-from homerange.api.types import CRSLike, Relocations, Table
+from homerange.api.types import CRSLike, File, Relocations, Table
 from homerange.core.arrays import Floats
 from homerange.core.progress import Listener
 from homerange.options.reading import Reading
@@ -19,7 +19,7 @@ from homerange.run.bar import watched
 
 
 def read(
-    path: Relocations | Sequence[Relocations],
+    path: Relocations | Sequence[Relocations] | Iterator[File],
     *,
     x: str | None = None,
     y: str | None = None,

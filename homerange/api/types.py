@@ -5,8 +5,10 @@ from datetime import timedelta
 from os import PathLike
 from typing import Protocol
 
+import numpy as np
 import pandas as pd
 import shapely
+from numpy.typing import NDArray
 from pyproj import CRS
 
 
@@ -32,5 +34,5 @@ Relocations = Table | pd.Series | Trajectories
 Polygons = Table | pd.Series | shapely.Geometry | Sequence[shapely.Geometry]
 CRSLike = CRS | str | int
 Names = str | Sequence[str]
-Levels = float | Sequence[float]
+Levels = float | Sequence[float] | NDArray[np.number]
 Duration = str | timedelta

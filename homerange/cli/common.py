@@ -101,7 +101,7 @@ def _flags(options: type[Options]) -> Iterator[Flag]:
             made = Flag([names], is_flag=True, default=default, help=help)
         else:
             shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
-            help += f" Default: {shown}." if shown else ""
+            help += f" Default: {shown}." if shown and "Default:" not in help else ""
             made = Flag([name], metavar=item.metadata["metavar"], help=help)
         made.section = SECTIONS.get(options.__name__, options.__name__)
         yield made

@@ -7,7 +7,9 @@ from homerange.options.estimating import Estimating
 from homerange.options.fields import flag
 from homerange.results.home_range import require_density_levels
 
-ESTIMATORS = tuple(module.ESTIMATOR for module in (auto, akde, kde, mcp, locoh, bridge))
+ESTIMATORS: tuple[Estimator, ...] = tuple(
+    module.ESTIMATOR for module in (auto, akde, kde, mcp, locoh, bridge)
+)
 
 
 def estimator_for(options: Estimating) -> Estimator:

@@ -62,4 +62,5 @@ def _cut_off(points: np.ndarray, leaps: Ints, longest_leg: float) -> Ints:
         return doubted[:0]
     after = np.searchsorted(sound, doubted)
     beside = sound[np.clip([after - 1, after], 0, len(sound) - 1)]
-    return doubted[np.abs(points[doubted] - points[beside]).min(axis=0) > longest_leg]
+    away = np.abs(points[doubted] - points[beside]).min(axis=0)
+    return np.asarray(doubted[away > longest_leg])

@@ -77,7 +77,9 @@ def _seasons(value: Any) -> tuple[tuple[str, str], ...]:
 
 
 def names(value: Any) -> tuple[str, ...]:
-    return tuple(map(column, [value] if hasattr(value, "iloc") else items(value)))
+    """Columns or ids. A number is one too: players often go by their shirts."""
+    parts = [value] if hasattr(value, "iloc") else items(value)
+    return tuple(str(part) if isinstance(part, int) else column(part) for part in parts)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,7 +21,9 @@ class Saving(Options):
     to_crs: Any = option(
         None, "The polygons' coordinate system, such as EPSG:32633. Default: the input's.", "CRS"
     )
-    limit_polygons: bool = option(False, "Also write the 95% confidence limits as polygons.")
+    limit_polygons: bool = option(
+        False, "Also write the 95% confidence limits as polygons, for ranges that have them."
+    )
     overwrite: bool = option(
         False, "Replace an earlier run's files in the folder. Your own files there are kept."
     )
@@ -29,10 +31,10 @@ class Saving(Options):
     show_fixes: bool = option(
         True,
         "Draw the fixes in pictures and the report, and keep the positions from which hulls "
-        "are drawn at new levels. Turn this off for sensitive species.",
+        "are drawn at new levels. Turn this off where the positions are sensitive.",
     )
     basemap: bool = option(
         False,
         "Put OpenStreetMap under the report's map. Opening the report then tells its servers "
-        "where the animals are.",
+        "where the study was.",
     )

@@ -1,7 +1,7 @@
 """One group's result."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -102,8 +102,8 @@ class HomeRange(Estimate):
     periods: Floats | None = None
     _fixes: Track | FixesElsewhere
     _outlines: dict[tuple[float, Limit | None], Outline] = field(default_factory=dict)
-    _no_new_levels: str = ""
-    """Why there can be no polygons but those in `_outlines`."""
+    _too_coarse: bool = False
+    """Whether the surface is only the mean of a finer one, which an early folder did not keep."""
 
     def __repr__(self) -> str:
         return f"HomeRange({self.id!r}, method={self.method!r}, n={self.n}, status={self.status!r})"
@@ -201,8 +201,7 @@ class HomeRange(Estimate):
         return {level: self._outlines[level, limit] for level in levels}
 
     def _traced(self, levels: Sequence[float], scale: float) -> Shapes:
-        if self._no_new_levels:
-            raise InputError(self._no_new_levels)
+        require_detail([self])
         levels = parsed("levels", levels, parse_levels)
         if self.surface is not None:
             require_density_levels(levels)
@@ -219,6 +218,15 @@ def require_density_levels(levels: Sequence[float]) -> None:
             "A density never ends, so it has no 100% isopleth. Use `--levels 99.9`, or "
             "`--method mcp` for a polygon round all the fixes."
         )
+
+
+def require_detail(ranges: Iterable[HomeRange]) -> None:
+    for each in ranges:
+        if each._too_coarse:
+            raise InputError(
+                f"The saved raster of {each.id!r} is too coarse for this: its cells are wider than "
+                "the bandwidth. Estimate again with the command in run.json."
+            )
 
 
 def redrawn(home_range: HomeRange, shapes: Shapes, surface: Surface | None, crs: CRS) -> HomeRange:

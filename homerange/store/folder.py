@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from pyproj import CRS
 
-from homerange.analysis.base import Analysis, rasters_of
+from homerange.analysis.base import Analysis
 from homerange.core.errors import InputError
 from homerange.core.progress import report
 from homerange.options.saving import MOST_PICTURED, Saving
@@ -17,13 +17,13 @@ from homerange.results.home_range import LIMITS, HomeRange, without_fixes
 from homerange.results.record import Run
 from homerange.results.summary import model_table
 from homerange.run.study import Study, excluded_table
+from homerange.store.analyses import write_analysis
 from homerange.store.groups import Encoder
 from homerange.store.names import Names
-from homerange.store.rasters import geotiff
 from homerange.store.record import write_record
 from homerange.store.staging import staged
 from homerange.store.tables import write_table
-from homerange.store.vectors import isopleth_frame, layer_in, polygon_crs, write_polygons
+from homerange.store.vectors import isopleth_frame, polygon_crs, write_polygons
 
 TAGS = ("method", "kernel", "bandwidth", "multiplier", "adaptive", "weights", "levels", "pitch")
 
@@ -48,7 +48,7 @@ def write_results(
         excluded = excluded_table(study.excluded())
         _write_tables(stage, run, ranges, excluded, crs)
         for analysis in analyses:
-            _write_analysis(stage, analysis, saving, crs)
+            write_analysis(stage, analysis, saving, crs)
         if saving.pictures:
             # Imported here, so that a run without pictures never loads matplotlib.
             from homerange.store.pictures import write_pictures
@@ -106,12 +106,3 @@ def _write_tables(
     for limit in LIMITS * saving.limit_polygons:
         frame = isopleth_frame(ranges, run.levels, crs, limit)
         write_polygons(frame, stage, f"isopleths_{limit}", saving.format)
-
-
-def _write_analysis(stage: Path, analysis: Analysis, saving: Saving, crs: CRS) -> None:
-    for name, table in analysis.tables.items():
-        write_table(table, stage / f"{name}.csv")
-    for name, layer in analysis.layers.items():
-        write_polygons(layer_in(layer, crs), stage, name, saving.format)
-    for name, raster in rasters_of(analysis).items():
-        (stage / f"{name}.tif").write_bytes(geotiff(raster))

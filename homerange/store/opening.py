@@ -13,10 +13,10 @@ import pandas as pd
 import shapely
 from pyproj import CRS
 
+from homerange.analysis.base import Analysis
 from homerange.animals.boundaries import Boundaries
 from homerange.animals.study import run_of
 from homerange.core.errors import InputError
-from homerange.core.progress import counted
 from homerange.geometry.place import Place
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import parse_crs
@@ -31,6 +31,7 @@ from homerange.run.study import FinishedStudy
 from homerange.sport.pitch import Pitch, parse_pitch, polygon_pitch
 from homerange.sport.record import MatchRun
 from homerange.sport.sports import SPORTS
+from homerange.store.analyses import read_analyses
 from homerange.store.groups import RASTER, stored_positions
 from homerange.store.migration import Record, migrated
 from homerange.store.rasters import read_density
@@ -38,12 +39,17 @@ from homerange.store.rereading import StoredFixes, located, with_files
 from homerange.store.restoring import restored, taken_outlines
 from homerange.store.staging import RECORD, recover
 from homerange.store.tables import read_table
-from homerange.store.vectors import polygon_crs, read_shapes
+from homerange.store.vectors import polygon_crs, read_frame
 
+BOUNDARY_LOST = (
+    "The boundary or barrier is not in this folder, and its file was not found. Isopleths at new "
+    "levels follow the raster's cells, so they may cross its edge by up to half a cell."
+)
+Opened = tuple[FinishedStudy, Sequence[Analysis]]
 REGION_OPTIONS = ("boundary", "barrier")
 
 
-def open_folder(folder: Path, places: Sequence[Path]) -> FinishedStudy:
+def open_folder(folder: Path, places: Sequence[Path]) -> Opened:
     """`places` are files or folders in which to look for the inputs first."""
     if folder.is_dir():
         recover(folder)
@@ -76,7 +82,7 @@ def _require_files(record: Record, folder: Path) -> None:
             raise InputError(f"{raster} is missing. Put it back, or run the estimate again.")
 
 
-def _opened(record: Record, folder: Path, places: Sequence[Path]) -> FinishedStudy:
+def _opened(record: Record, folder: Path, places: Sequence[Path]) -> Opened:
     groups, crs = record["groups"], cache(parse_crs)
     inputs = tuple(
         located(
@@ -97,10 +103,12 @@ def _opened(record: Record, folder: Path, places: Sequence[Path]) -> FinishedStu
         run: Run = (match := _match_run(record, settings, inputs, regions, folder))
         regions = dict.fromkeys(groups, match.pitch.region)
     else:
-        plan = Plan.pick(ANIMALS, settings)
+        plan = Plan.pick((*ANIMALS, Saving), settings)
         run = run_of(plan, inputs, crs(record["crs"]), record["rows"]["read"], ())
         run = replace(run, notes=tuple(record["notes"]))
         regions = regions or _regions_from_files(run, planes)
+        if not regions and any(settings[name] for name in REGION_OPTIONS):
+            run = replace(run, notes=(*run.notes, BOUNDARY_LOST))
     excluded = _excluded(folder)
     positions = {id: stored_positions(folder, group["file_stem"]) for id, group in groups.items()}
     fixes = StoredFixes(
@@ -111,14 +119,15 @@ def _opened(record: Record, folder: Path, places: Sequence[Path]) -> FinishedStu
         stored={id: found for id, found in positions.items() if found is not None},
         unused=StoredFixes.unused + REGION_OPTIONS * bool(regions),
     )
-    saving = Saving.pick(settings)
-    shapes = iter(read_shapes(folder / f"isopleths.{saving.format}"))
+    saving = run.plan[Saving]
     written_in = polygon_crs(saving, run.crs)
+    shapes = iter(read_frame(folder / f"isopleths.{saving.format}", written_in).geometry)
     ranges = []
-    for id, group in counted(groups.items(), "reading", len(groups)):
+    for id, group in groups.items():
         outlines = taken_outlines(group, run.levels, shapes, written_in, planes[id])
         ranges.append(restored(id, group, fixes, outlines, folder))
-    return FinishedStudy(run, ranges, {str(name): column for name, column in excluded.items()})
+    study = FinishedStudy(run, ranges, {str(name): column for name, column in excluded.items()})
+    return study, list(read_analyses(folder, record["files"], settings, written_in))
 
 
 def _match_run(
@@ -128,7 +137,7 @@ def _match_run(
     regions: Mapping[str, shapely.MultiPolygon | None],
     folder: Path,
 ) -> MatchRun:
-    plan, about = Plan.pick(PLAYERS, settings), record["pitch"]
+    plan, about = Plan.pick((*PLAYERS, Saving), settings), record["pitch"]
     plane = parse_crs(next(iter(record["groups"].values()))["crs"])
     if about["sport"] is None:
         region = next(iter(regions.values()), None) or _ground_covered(record, folder)

@@ -45,6 +45,7 @@ def write_pictures(
         drawn = figures_of(analysis)
         for name in counted(drawn, "drawing", len(drawn)):
             save_picture(drawn[name], stage, name, run.plan[Drawing].picture_formats)
-        sections.append(Section(analysis, [stage / f"{name}.png" for name in drawn]))
+        pictures = (stage / f"{stem}.png" for stem in analysis.stems)
+        sections.append(Section(analysis, [path for path in pictures if path.exists()]))
     page = content(run, ranges, pictured())
     write_report(stage / "report.html", run, page, excluded, sections, commands(run, analyses))

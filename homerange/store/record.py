@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from homerange.analysis.base import Analysis
+from homerange.options.analysing import ANALYSES
 from homerange.options.written import command_line, plain, settings
 from homerange.results.home_range import HomeRange
 from homerange.results.inputs import FIXES, Input
@@ -60,7 +61,11 @@ def write_record(
 def commands(run: Run, analyses: Sequence[Analysis]) -> str:
     """The command that repeats the run, or one on each line where it had several analyses."""
     paths = [each.path for each in run.inputs if each.role == FIXES]
-    steps = [(a.name if a.is_command else run.command, a.options) for a in analyses]
+    # Only animals' analyses have commands of their own. A heat map's difference is an option.
+    own = {name: name for name in ANALYSES if run.command == Run.command}
+    steps = [
+        (own.get(a.name, run.command), a.options) for a in analyses if own or a.name not in ANALYSES
+    ]
     return "\n".join(
         command_line(
             name, paths, run.plan.including(*options), f"results-{at}" if at else "results"

@@ -17,6 +17,7 @@ from homerange.geometry.place import Place
 from homerange.options.fields import Options
 from homerange.options.plan import Plan
 from homerange.options.reading import Reading
+from homerange.options.sport import Playing
 from homerange.options.written import IN_MEMORY
 from homerange.results.inputs import FIXES, Input, file_checksum
 from homerange.results.record import Run
@@ -30,7 +31,8 @@ def located(each: Input, hint: str | None, folder: Path, places: Sequence[Path])
     if each.path is None:
         return each
     path, folder = Path(each.path), folder.resolve()
-    candidates = [place / name for place in places for name in (path.name, path)]
+    tails = [Path(*path.parts[start:]) for start in range(bool(path.anchor), len(path.parts))]
+    candidates = [place / tail for place in places for tail in tails]
     candidates += [place for place in places if place.name == path.name or each.role == FIXES]
     candidates += [folder / hint] if hint else []
     candidates += [path.absolute(), *(base / path for base in (folder, *folder.parents))]
@@ -104,6 +106,11 @@ class StoredFixes:
         plan = with_files(self.run.plan, [each for each in inputs if each.role != FIXES])
         paths = [verified(each) for each in inputs if each.role == FIXES]
         if isinstance(self.run, MatchRun):
+            if IN_MEMORY in (plan[Playing].pitch, plan[Playing].corners):
+                raise InputError(
+                    "This needs the pitch or its corners, which came from memory and are not in "
+                    "the results folder. Run hr.heatmap again."
+                )
             maps = FinishedStudy.of(heatmap_study(paths, plan)).ranges
             tracks, counts = {m.id: m.track for m in maps}, {m.id: m.n for m in maps}
         else:

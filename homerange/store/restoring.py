@@ -71,11 +71,7 @@ def _checked(result: HomeRange, level: float) -> HomeRange:
         return result
     if abs(isopleth_area(result.surface, level) / result.area(level) - 1) < 2 * SAME_AREA:
         return result
-    return replace(
-        result,
-        _no_new_levels=f"The raster of {result.id!r} is too coarse to draw new levels from. "
-        "Estimate again, with all the levels that you need.",
-    )
+    return replace(result, _too_coarse=True)
 
 
 def _model(stored: Record) -> Model:

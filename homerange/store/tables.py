@@ -1,7 +1,7 @@
 """CSV files that a spreadsheet opens without running anything."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,11 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
     table.rename(columns=_as_text).to_csv(path, index=False, lineterminator="\n")
 
 
-def read_table(path: Path, text: Iterable[str]) -> pd.DataFrame:
+def read_table(path: Path, text: Collection[str]) -> pd.DataFrame:
     """A table as `write_table` was given it. The columns in `text` are never numbers or null."""
-    table = pd.read_csv(path, converters=dict.fromkeys(text, _as_given))
+    table = pd.read_csv(path, dtype=dict.fromkeys(text, str), keep_default_na=False, na_values=[""])
+    for name in table.columns.intersection(list(text)):
+        table[name] = table[name].fillna("").map(_as_given).astype(str)
     return table.rename(columns=_as_given)
 
 

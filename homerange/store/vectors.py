@@ -8,6 +8,7 @@ from typing import Any
 import geopandas
 import numpy as np
 import pyogrio
+import shapely
 from pyproj import CRS
 
 from homerange.core.errors import InputError
@@ -63,14 +64,16 @@ def layer_in(layer: geopandas.GeoDataFrame, crs: CRS) -> geopandas.GeoDataFrame:
     return geopandas.GeoDataFrame(layer.drop(columns="geometry"), geometry=shapes, crs=crs)
 
 
-def read_shapes(path: Path) -> list[Any]:
-    """The polygons in one of our own files, in order, without the rows that have none."""
+def read_frame(path: Path, crs: CRS) -> geopandas.GeoDataFrame:
+    """One of our own files of polygons, without the rows that have none."""
     with opening(path.name):
         if path.suffix == ".parquet":
-            shapes = np.asarray(geopandas.read_parquet(path.absolute()).geometry)
+            frame = geopandas.read_parquet(path.absolute()).set_crs(crs, allow_override=True)
         else:
-            shapes = read_layer(path, next(iter(list_layers(path))))[1]
-    return [shape for shape in shapes if shape is not None and not shape.is_empty]
+            layers = list_layers(path)
+            columns, shapes, _ = read_layer(path, next(iter(layers))) if layers else ({}, [], None)
+            frame = geopandas.GeoDataFrame(columns, geometry=shapes, crs=crs)
+    return frame[shapely.area(np.asarray(frame.geometry)) > 0]
 
 
 def write_polygons(frame: Any, folder: Path, name: str, format: str) -> None:
@@ -101,5 +104,5 @@ def write_polygons(frame: Any, folder: Path, name: str, format: str) -> None:
             written = len(pyogrio.raw.read(path, columns=[])[2])
         except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError) as error:
             raise OSError(f"{path.name}: {error}") from None
-    if written < frame.geometry.notna().sum():
+    if written < (shapely.area(np.asarray(frame.geometry)) > 0).sum():
         raise OSError(f"{path.name} was cut short")

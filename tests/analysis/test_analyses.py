@@ -9,7 +9,8 @@ import shapely
 from scipy import stats
 
 import homerange as hr
-from benchmarks.calibration import population_coverage
+from benchmarks.calibration import affinity_coverage
+from homerange.analysis.means import mean_area
 from homerange.analysis.overlap import overlap_table
 from tests.samples import ORIGIN, UTM, cloud, points
 
@@ -54,8 +55,18 @@ def test_overlap_of_two_gaussians(apart, h):
 def test_pairs_that_do_not_touch_and_animals_with_no_range():
     frame = pd.concat([points(cloud()), points(cloud() + 90_000, id="b"), points(cloud(2), id="c")])
     table = hr.overlap(hr.estimate(frame)).set_index(["id_a", "id_b"])
-    assert list(table) == ["hr", "phr", "vi", "ba", "udoi", "hd"]
-    assert table.loc["a", "b"].tolist() == [0, 0, 0, 0, 0, math.sqrt(2)]
+    assert list(table) == [
+        "hr",
+        "phr",
+        "vi",
+        "ba",
+        "udoi",
+        "hd",
+        "ba_low",
+        "ba_high",
+        "days_together",
+    ]
+    assert table.loc["a", "b"].tolist()[:-1] == [0, 0, 0, 0, 0, math.sqrt(2), 0, 0]
     assert len(table) == 6
     assert table.loc["c"].isna().all(axis=None)
 
@@ -98,20 +109,13 @@ def test_the_count_is_of_ranges_that_cover_each_cell():
     assert both == pytest.approx(hr.shared(ranges)["area_m2"][0], rel=0.01)
 
 
-def test_mean_areas_leave_out_the_unbounded_and_compare_groups():
+def test_mean_areas_compare_groups():
     groups = {
         sex: hr.simulate(600, tau_position="12h", sigma=sigma, animals=6, seed=sigma)
         for sex, sigma in (("f", 1000), ("m", 1500))
     }
     frames = [f.assign(id=sex + f["id"], sex=sex) for sex, f in groups.items()]
-    march = points(
-        cloud(300, sigma=50).cumsum(0) + np.arange(300)[:, None] * 40,
-        seconds=np.arange(300) * 3600,
-        sex="m",
-    )
-    march = march.assign(time=march["time"].dt.tz_localize("UTC")).drop(columns="excluded")
-    pooled = hr.population(hr.estimate(pd.concat([*frames, march]), carry="sex"), between="sex")
-    assert pooled.left_out == {"a": "unbounded"}
+    pooled = hr.population(hr.estimate(pd.concat(frames), carry="sex"), between="sex")
     means = pooled.areas.query("level == 95").set_index("group")
     assert means["animals"].to_dict() == {"all": 12, "f": 6, "m": 6}
     for sex, frame in groups.items():
@@ -121,9 +125,49 @@ def test_mean_areas_leave_out_the_unbounded_and_compare_groups():
 
 
 def test_the_population_means_limits_hold_the_truth():
-    # A pool of only 60 estimates has an error of its own, which a large spread outweighs.
-    covered = population_coverage(20, seed=1)[0.6]
-    assert covered.between(92, 98).all()
+    rng = np.random.default_rng(0)
+    areas = rng.lognormal(-0.18, 0.6, (1000, 20)) / rng.normal(1, 0.15, (1000, 20)) / 1.024
+    _, low, high = np.array([mean_area(each, np.full(20, 0.15)).with_limits for each in areas]).T
+    assert 0.92 < ((low < 1) & (high > 1)).mean() < 0.98
+
+
+def test_wide_rangers_count_and_one_that_never_moved_does_not_blow_up_the_limits():
+    kinds = {"near": ("6h", 700, 8), "wide": ("100h", 1400, 4), "nest": ("6h", 2, 1)}
+    frames = [
+        hr.simulate(300, tau_position=tau, sigma=sigma, animals=count, seed=count).assign(kind=kind)
+        for kind, (tau, sigma, count) in kinds.items()
+    ]
+    ranges = hr.estimate(pd.concat(f.assign(id=f["kind"] + f["id"]) for f in frames), carry="kind")
+    table, pooled = ranges.summary([95]), hr.population(ranges, between="kind")
+    means = pooled.areas.query("level == 95").set_index("group")
+    assert (table["status"] == "unbounded").sum() >= 2
+    assert means["mean_m2"]["all"] == pytest.approx(table["area_m2"].mean())
+    others = pd.concat(f.assign(id=f["kind"] + f["id"]) for f in frames[:2])
+    without = hr.population(hr.estimate(others)).areas.iloc[-1]
+    assert means["high_m2"]["all"] == pytest.approx(without["high_m2"], rel=0.1)
+    alone = table[table["id"].str.startswith("nest")].iloc[0]
+    assert means.loc["nest", ["mean_m2", "low_m2", "high_m2"]].tolist() == pytest.approx(
+        alone[["area_m2", "low_m2", "high_m2"]].tolist()
+    )
+    ratio = pooled.ratios.query("group_a == 'nest'").iloc[0]
+    assert math.isnan(ratio["low"])
+    assert "nest has one animal" in ratio["note"]
+
+
+def test_affinity_has_limits_that_hold():
+    found = affinity_coverage(0.6, 16, 12, seed=0)
+    assert found["covered %"] > 80
+    assert 0.1 < found["ba_low"] < found["ba"] < found["ba_high"] < 0.99
+
+
+def test_days_together_leave_out_a_long_gap():
+    hours = np.r_[0 : 24 * 20 + 1, 24 * 40 : 24 * 60 + 1]
+    a = hr.simulate(times=hours * 3600, seed=0).assign(id="a")
+    b = hr.simulate(24 * 35 + 1, start="2024-01-11", seed=1).assign(id="b")
+    c = hr.simulate(24, start="2025-01-01", seed=2).assign(id="c")
+    table = hr.overlap(hr.estimate(pd.concat([a, b, c]), method="mcp")).set_index(["id_a", "id_b"])
+    assert table["days_together"]["a"].to_dict() == {"b": 10 + 5, "c": 0}
+    assert table["ba_low"].isna().all()
 
 
 def test_use_of_polygons_and_of_raster_classes(tmp_path):

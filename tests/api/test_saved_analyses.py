@@ -4,6 +4,7 @@ import json
 import shlex
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import homerange as hr
@@ -66,3 +67,22 @@ def test_what_is_no_analysis_or_no_option_of_one_is_refused(deer, tmp_path):
 def test_heat_maps_have_no_track_to_analyse(analysis):
     with pytest.raises(hr.InputError, match="heat maps have no such track"):
         analysis(hr.heatmap(MATCH, attacking="none"))
+
+
+def test_an_analysis_of_other_results_is_refused(tmp_path):
+    href, wider = (hr.estimate(DEER, bandwidth="href", multiplier=m) for m in (1, 2))
+    with pytest.raises(hr.InputError, match="made from other results"):
+        href.save(tmp_path, analyses=hr.analyse(wider, "overlap"))
+
+
+def test_an_opened_folder_keeps_its_analyses_and_its_secrets(tmp_path):
+    ranges = hr.estimate(DEER, method="mcp", by="month")
+    found = [hr.analyse(ranges, "overlap"), hr.population(ranges)]
+    ranges.save(tmp_path, analyses=found, pictures=False, show_fixes=False)
+    before = (tmp_path / "population_count.tif").read_bytes()
+    hr.open(tmp_path).save(tmp_path, overwrite=True, format="gpkg")
+    again = hr.open(tmp_path).analyses
+    pd.testing.assert_frame_equal(again["overlap"].tables["overlap"], found[0].tables["overlap"])
+    assert len(again["overlap"].layers["shared"]) == len(found[0].layers["shared"]) > 0
+    assert (tmp_path / "population_count.tif").read_bytes() == before
+    assert not (tmp_path / "reopen").exists()

@@ -92,3 +92,9 @@ def test_whole_weights_act_as_repeats():
     assert weighted.area() == pytest.approx(
         h_of(np.repeat(xy, weights, axis=0), 300).area(), rel=0.002
     )
+
+
+def test_the_plug_in_rule_does_not_mind_which_axis_is_x():
+    xy = lopsided()
+    straight, swapped = (h_of(each, "plugin").bandwidth for each in (xy, xy[:, ::-1]))
+    np.testing.assert_allclose(straight, swapped[::-1, ::-1], rtol=0.01)

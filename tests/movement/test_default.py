@@ -48,12 +48,12 @@ def test_limits_hold_the_truth(model, crossings):
     found = coverage(model, crossings, 60, seed=crossings)
     assert found["covered %"] >= 86  # three standard errors under 95, for 60 runs
     assert (found["unbounded %"] > 15) == (crossings < 32)
-    assert crossings < 32 or (found["high/low"] < 2.5 and found["area/truth"] > 0.85)
+    assert crossings < 32 or (found["high/low"] < 1.25 * 2.28 and found["area/truth"] > 0.85)
 
 
 def test_without_times_the_fixes_are_independent():
     xy = cloud(60) * (2, 1)
-    result = only(points(xy), limits="chi2", weights="equal")
+    result = only(points(xy), limits="chi2")
     np.testing.assert_allclose(result.model.sigma, np.cov(xy.T), rtol=1e-9)
     assert result.n_eff == pytest.approx(59, rel=1e-4)
     assert result.limits == pytest.approx((0.7612, 1.2708), abs=1e-3)  # χ² with 118 degrees

@@ -41,7 +41,8 @@ def check(sums, covariance):
 def test_the_likelihood_with_and_without_error(taus):
     data = Likelihood(TIMES, POINTS, ERRORS)
     check(data.exact(taus), dense(taus))
-    check(data.noisy(taus, 2, 1.5), 2 * dense(taus) + np.diag(1.5 * ERRORS))
+    check(data.noisy(taus, 2), 2 * dense(taus) + np.diag(ERRORS))
+    check(data.with_nugget(taus, 0.3), dense(taus) + 0.3 * np.eye(len(TIMES)))
     np.testing.assert_allclose(autocorrelation(taus, TIMES - TIMES[0]), dense(taus)[0], atol=1e-12)
 
 
