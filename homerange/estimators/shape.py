@@ -52,26 +52,35 @@ def checked_shape(
     own = float((np.linalg.det(bandwidth) / spread) ** 0.25)
     ground = HeldOut(points, weights, instants.time, max(model.taus, default=0), max(own, 0.25))
     widths = [own, *WIDTHS[own > WIDTHS * 1.1].tolist()]
-    halves = np.array([ground.areas(width, 2) for width in widths])
-    scores = np.log(halves[:, OUTER]).mean(axis=1)
-    # The widest kernel that does as well as the best, given that few crossings judge them roughly.
-    chosen = int(np.argmax(scores < scores.min() + max(PLAIN, 0.5 / math.sqrt(model.n_eff))))
-    high = cache(lambda at: ground.areas(widths[at], FOLDS))
-    middle = cache(lambda at: np.sqrt(high(at) * ground.areas(widths[at], 1)))
+    halves = cache(lambda width: ground.areas(width, 2))
+    high = cache(lambda width: ground.areas(width, FOLDS))
+    middle = cache(lambda width: np.sqrt(high(width) * ground.areas(width, 1)))
+    scores = np.array([np.log(halves(width)[OUTER]).mean() for width in widths])
+    # Few crossings judge the kernels roughly, and then a wider one may be as good as the best.
+    chosen = _widest_within(widths, scores, max(PLAIN, 0.5 / math.sqrt(model.n_eff)))
     shape = Shape()
-    if (saved := float(np.log(areas / halves[chosen])[OUTER].min())) > PLAIN:
+    if (saved := float(np.log(areas / halves(chosen))[OUTER].min())) > PLAIN:
         # The middle areas are right if the range stays as it is, and the halves' if it drifts on.
-        held_out = np.sqrt(middle(chosen) * halves[chosen])
+        held_out = np.sqrt(middle(chosen) * halves(chosen))
         # They take over by degrees, so that one fix more or less never makes the area jump.
         areas = areas * (held_out / areas) ** min(saved / PLAIN - 1, 1)
-        shape = Shape(ground.covariance * widths[chosen] ** 2, areas)
-    # A limit moves only on evidence that errs against the move, and then by a figure that doesn't.
-    best, area = int(scores.argmin()), float(areas[-1])
+        shape = Shape(ground.covariance * chosen**2, areas)
+    # A limit moves only on evidence that errs against the move.
+    best, area = widths[int(scores.argmin())], float(areas[-1])
     if shape.areas is not None or high(best)[-1] < area:
         shape = replace(shape, least=min(float(middle(best)[-1]) / area, 1))
-    if middle(0)[-1] > area:
-        shape = replace(shape, most=float(high(0)[-1]) / area)
+    if middle(own)[-1] > area:
+        shape = replace(shape, most=float(high(own)[-1]) / area)
     return shape
+
+
+def _widest_within(widths: list[float], scores: Floats, margin: float) -> float:
+    """The width, between those tried, at which the score first comes that near its least."""
+    good = float(scores.min()) + margin
+    at = int(np.argmax(scores < good))
+    if not at:
+        return widths[0]
+    return math.exp(np.interp(good, scores[[at, at - 1]], np.log([widths[at], widths[at - 1]])))
 
 
 def _shuffled(points: Floats) -> np.ndarray:
