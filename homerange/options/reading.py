@@ -137,8 +137,8 @@ class Reading(Options):
     )
     screen: bool = option(
         True,
-        "Leave out spikes (a fix that the track leaps out to and straight back from), and fixes "
-        "at the start or end of a track that lie far from all the rest.",
+        "Leave out spikes (a fix that the track leaps out to and straight back from), time in "
+        "an office or a car at the start or end of a track, and a tag that lies still to the end.",
     )
     max_speed: float | None = option(
         None,

@@ -54,6 +54,15 @@ class Tracks:
         legs[self.edges[1:-1] - 1] = 0
         return legs
 
+    @cached_property
+    def typical_legs(self) -> Floats:
+        """The geometric mean of each track's legs."""
+        logs = np.add.reduceat(np.pad(np.log1p(self.legs), (0, 1)), self.edges[:-1])
+        # The two longest legs are left out, since in a short track a spike would set the mean.
+        longest = np.maximum.reduceat(np.pad(self.legs, (0, 1)), self.edges[:-1])
+        counts = np.maximum(np.diff(self.edges) - 3, 1)
+        return np.asarray(np.exp((logs - 2 * np.log1p(longest)) / counts))
+
     def distance(self, first: Any, second: Any) -> Floats:
         """Metres between the fixes at two indices."""
         east, north = self.x[second] - self.x[first], self.y[second] - self.y[first]

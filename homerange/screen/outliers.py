@@ -36,7 +36,7 @@ FASTEST_ANIMAL = 50.0
 
 def spikes(tracks: Tracks) -> Iterator[Ints]:
     """The rows of fixes that the track leaps out to and straight back from."""
-    long = np.flatnonzero(_long_legs(tracks, ERROR_ALLOWANCE * LEAST_ERROR))
+    long = np.flatnonzero(long_legs(tracks, ERROR_ALLOWANCE * LEAST_ERROR))
     gaps = np.diff(long)
     paired = (gaps == 1) | ((gaps <= 3) & (tracks.legs[long[1:]] > BLATANT))
     for track in tracks.holding(long[1:][paired]):
@@ -46,22 +46,18 @@ def spikes(tracks: Tracks) -> Iterator[Ints]:
 
 def far_ends(tracks: Tracks) -> Iterator[Ints]:
     """The rows of short runs at a track's start or end that lie far from all the rest."""
-    for track in tracks.holding(np.flatnonzero(_long_legs(tracks, FAR_AT_LEAST / 2))):
+    for track in tracks.holding(np.flatnonzero(long_legs(tracks, FAR_AT_LEAST / 2))):
         if len(track) >= FEWEST_FIXES:
             yield from _far_ends_in(track)
 
 
-def _long_legs(tracks: Tracks, least: float) -> Mask:
-    """Legs over `least` metres that are long for their track, by its geometric mean."""
+def long_legs(tracks: Tracks, least: float) -> Mask:
+    """Legs over `least` metres that are long for their track."""
     long = tracks.legs > least
     if not long.any():
         return long
-    counts = np.diff(tracks.edges)
-    logs = np.add.reduceat(np.pad(np.log1p(tracks.legs), (0, 1)), tracks.edges[:-1])
-    # The two longest legs are left out, since in a short track a spike would set the mean.
-    longest = np.maximum.reduceat(np.pad(tracks.legs, (0, 1)), tracks.edges[:-1])
-    typical = np.exp((logs - 2 * np.log1p(longest)) / np.maximum(counts - 3, 1))
-    return np.asarray(long & (tracks.legs > np.repeat(LONG_LEG * typical, counts)[:-1]))
+    usual = np.repeat(LONG_LEG * tracks.typical_legs, np.diff(tracks.edges))[:-1]
+    return np.asarray(long & (tracks.legs > usual))
 
 
 def _seconds(track: Tracks) -> Floats:
@@ -86,7 +82,7 @@ def _spikes_in(track: Tracks) -> Iterator[Ints]:
     legs, seconds = track.legs, _seconds(track)
     error = np.maximum(np.zeros(len(track)) if track.error is None else track.error, LEAST_ERROR)
     speed = (legs - ERROR_ALLOWANCE * np.hypot(error[:-1], error[1:])) / seconds
-    fast = _long_legs(track, 0) & ((speed > STROLL) | (legs > BLATANT))
+    fast = long_legs(track, 0) & ((speed > STROLL) | (legs > BLATANT))
     if np.count_nonzero(fast) < 2:
         return
     factor = SPIKE_SPEED * (4 if len(track) < SHORT_TRACK else 1)

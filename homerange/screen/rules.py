@@ -12,7 +12,10 @@ from homerange.core.fixes import Fixes
 from homerange.geometry.projection import DEGREES, transform
 from homerange.options.fields import flag
 from homerange.options.reading import Reading
+from homerange.screen.carried import carried_ends
+from homerange.screen.dropped import still_ends
 from homerange.screen.legs import Tracks, batches
+from homerange.screen.notes import notes_on_ends
 from homerange.screen.outliers import far_ends, spikes
 from homerange.screen.time_filters import within_windows
 
@@ -20,7 +23,7 @@ Rule = Callable[[Tracks], Iterator[Ints]]
 
 
 def screen(fixes: Fixes, options: Reading) -> Fixes:
-    """Apply the time windows, then exclude repeats, outliers and fixes that are too fast."""
+    """Apply the time windows, then exclude repeats, outliers and what is not the animal."""
     if fixes.time is None:
         for name in ("start", "end", "deployments", "max_speed"):
             if getattr(options, name) is not None:
@@ -30,26 +33,35 @@ def screen(fixes: Fixes, options: Reading) -> Fixes:
                 )
         return fixes
     fixes = within_windows(fixes, fixes.time, options)
-    rules: dict[str, Rule] = {"repeat": _repeats}
-    if options.screen and not fixes.pooled:
-        rules |= {"spike": spikes, "far_from_track": far_ends}
+    limits: dict[str, Rule] = {}
     measured = fixes
     if options.max_speed is not None:
         fixes.require_tracks("--max-speed")
-        rules["max_speed"] = partial(_too_fast, limit=options.max_speed)
+        limits["max_speed"] = partial(_too_fast, limit=options.max_speed)
         if fixes.crs.is_projected:  # the user's limit is on the ground, and a map may stretch it
             x, y = transform(fixes.x, fixes.y, fixes.crs, DEGREES)
             fixes = fixes.exclude(np.isinf(x), "impossible_position")
             measured = replace(fixes, x=x, y=y, crs=DEGREES)
     found: dict[str, list[Ints]] = {}
+    kept: list[Ints] = []
     for tracks in batches(measured):
-        for reason, rule in rules.items():
+        judged = _judgements(tracks, kept) if options.screen and not fixes.pooled else {}
+        for reason, rule in ({"repeat": _repeats} | judged | limits).items():
             if parts := list(rule(tracks)):
                 found.setdefault(reason, []).extend(parts)
                 tracks = tracks[~np.isin(tracks.rows, np.concatenate(parts))]
     for reason, parts in found.items():
         fixes = fixes.exclude(np.concatenate(parts), reason)
-    return fixes
+    return replace(fixes, notes=(*fixes.notes, *notes_on_ends(fixes, found, kept)))
+
+
+def _judgements(whole: Tracks, kept: list[Ints]) -> dict[str, Rule]:
+    return {
+        "spike": spikes,
+        "far_from_track": far_ends,
+        "carried": carried_ends,
+        "still_at_end": partial(still_ends, whole=whole, kept=kept),
+    }
 
 
 def _repeats(tracks: Tracks) -> Iterator[Ints]:
