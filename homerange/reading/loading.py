@@ -9,9 +9,11 @@ from homerange.core.errors import InputError, MissingColumn
 from homerange.reading.columns.names import Vocabulary, find_column, listed, require_column
 from homerange.reading.formats import files
 from homerange.reading.formats.delimited import read_delimited
+from homerange.reading.formats.devices import read_fit, read_nmea, read_tcx
 from homerange.reading.formats.frames import as_frame, frame_table
 from homerange.reading.formats.kml import read_kml
 from homerange.reading.formats.parquet import read_parquet
+from homerange.reading.formats.signatures import suffix_by_content
 from homerange.reading.formats.vectors import read_vectors
 from homerange.reading.formats.workbooks import read_workbook
 from homerange.reading.table import Request, Table
@@ -21,6 +23,9 @@ _READERS = {
     **dict.fromkeys(files.PARQUET, read_parquet),
     **dict.fromkeys((*files.VECTORS, ".dbf"), read_vectors),
     ".kml": read_kml,
+    ".nmea": read_nmea,
+    ".tcx": read_tcx,
+    ".fit": read_fit,
 }
 
 
@@ -73,7 +78,9 @@ def _tables(members: list[Path], request: Request) -> Iterator[Table]:
         # Namesakes in an archive are told apart by their folders.
         alone = stems.count(member.stem) == 1
         name = member.stem if alone else f"{member.parent.name}/{member.name}"
-        for table in _READERS.get(member.suffix.lower(), read_delimited)(member, request):
+        suffix = member.suffix.lower()
+        reader = _READERS.get(suffix) or _READERS.get(suffix_by_content(member) or "")
+        for table in (reader or read_delimited)(member, request):
             columns = {key: _named(column, key) for key, column in table.cells.items()}
             yield replace(table, layer=table.layer or name, cells=columns)
 

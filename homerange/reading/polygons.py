@@ -8,7 +8,7 @@ import pandas as pd
 import shapely
 from pyproj import CRS
 
-from homerange.core.errors import InputError
+from homerange.core.errors import InputError, MissingColumn
 from homerange.geometry.projection import on_map
 from homerange.reading.columns.names import Vocabulary
 from homerange.reading.columns.positions import faults, read_positions
@@ -19,8 +19,13 @@ from homerange.reading.loading import in_layer, load_table
 from homerange.reading.table import Table
 
 _VERTICES = Vocabulary(
-    {role: ROLES[role] for role in ("x", "y", "geometry")}
-    | {"part": words("zone polygon polygon_id part name id")},
+    {
+        # Among fixes these could be a count or a hemisphere. An outline has little else.
+        "x": (*ROLES["x"], *words("e ost este est oost rechts rw")),
+        "y": (*ROLES["y"], *words("n nord norte noord hoch hw")),
+        "geometry": ROLES["geometry"],
+        "part": words("zone polygon polygon_id part name id"),
+    },
     temporal=(),
 )
 
@@ -80,7 +85,13 @@ def _from_file(path: Path, crs_if_none: CRS, layer: str | None) -> list[Any]:
 def _from_table(source: Any, crs_if_none: CRS, layer: str | None) -> Any:
     import geopandas
 
-    table = load_table(source, _VERTICES, keep=None, layer=layer)
+    try:
+        table = load_table(source, _VERTICES, keep=None, layer=layer)
+    except MissingColumn as error:  # --x and --y are for the fixes, and would not help here
+        raise InputError(
+            f"{error.text.partition(' Name them')[0]} Call the outline's columns x and y, or "
+            "longitude and latitude."
+        ) from None
     with files.blamed_on(table.file):
         if "x" not in table.roles:
             name = table.candidates("geometry")[0]

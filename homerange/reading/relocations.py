@@ -58,7 +58,7 @@ def _to_fixes(table: Table, options: Reading, keep: Collection[str] | None) -> F
     )
     found = assemble(table, positions, animal, keep)
     fixes = found.fixes
-    error, error_columns = _error(table, options, derive=not screened)
+    error, error_columns = _error(table, fixes.id, options, derive=not screened)
     notes = [f"Location error: from {', '.join(error_columns)}."] if error_columns else []
     fixes = replace(fixes, error=error, notes=(*fixes.notes, *notes))
     if keep is None:
@@ -93,19 +93,23 @@ def _earlier_reasons(table: Table) -> pd.Categorical:
     return labels(column)
 
 
-def _error(table: Table, options: Reading, *, derive: bool) -> tuple[Floats | None, list[str]]:
+def _error(
+    table: Table, ids: pd.Categorical, options: Reading, *, derive: bool
+) -> tuple[Floats | None, list[str]]:
     if isinstance(options.location_error, float):
         return np.full(len(table), options.location_error), []
     for name in table.candidates("deviation"):
         metres = table.numbers(name)
         if (metres >= 0).any():
-            return quality.with_gaps_filled(metres), [name]
+            return quality.with_gaps_filled(metres, ids), [name]
         if options.location_error and len(table):
             raise InputError(
                 f"Column {name!r} holds no distances in metres. Name another column with "
                 "--location-error, or give one error for all fixes, as in `--location-error 15`."
             )
-    return quality.location_error(table) if derive and not options.location_error else (None, [])
+    return (
+        quality.location_error(table, ids) if derive and not options.location_error else (None, [])
+    )
 
 
 def _faults(fixes: Fixes, table: Table, *, marked: bool) -> Iterator[tuple[Mask, str]]:

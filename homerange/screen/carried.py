@@ -13,7 +13,16 @@ import numpy as np
 from homerange.core.arrays import Floats, Ints, Mask
 from homerange.screen.legs import Tracks
 from homerange.screen.outliers import FAR_AT_LEAST, FEWEST_FIXES, long_legs
-from homerange.screen.stillness import DAY, HOUR, MINUTE, Course, Spot, lengths, lies_still
+from homerange.screen.stillness import (
+    DAY,
+    GPS_SCATTER,
+    HOUR,
+    MINUTE,
+    Course,
+    Spot,
+    lengths,
+    lies_still,
+)
 
 SHORTEST_JOURNEY = 250.0
 """Metres. Less could be GPS error."""
@@ -83,11 +92,13 @@ def _carried(course: Course) -> tuple[int, int]:
 
 
 def _steadied(course: Course) -> Course:
-    """The running median of three fixes, which drops a wild one and keeps a journey."""
-    before, at, after = course.points[:-2], course.points[1:-1], course.points[2:]
-    points = course.points.copy(order="K")
-    points[1:-1] = np.clip(at, np.minimum(before, after), np.maximum(before, after))
-    return replace(course, points=points)
+    """The running median of the fixes, which drops wild ones and keeps a journey."""
+    from scipy.ndimage import median_filter
+
+    # Where fixes are minutes apart, wild ones come in runs, and no real trip is so brief.
+    width = 7 if np.median(np.diff(course.seconds)) <= 10 * MINUTE else 3
+    axes = [median_filter(axis, width, mode="nearest") for axis in course.points.T]
+    return replace(course, points=np.array(axes).T)
 
 
 def _legs(course: Course) -> tuple[Floats, Floats]:
@@ -186,11 +197,13 @@ def _is_by_hand(stop: Course, journey: Course, animal: _Animal) -> bool:
     too_fast = speed > max(AMBLING, BEYOND * animal.top_speed)
     remote = np.linalg.norm(spot.centre - animal.centre) > max(FAR_AT_LEAST, BEYOND * animal.reach)
     is_jump = len(metres) <= 2
-    is_drive = speed > DRIVING and np.sum(seconds[metres > WALKING * seconds]) < DAY / 2
-    is_drive = is_drive and seconds.sum() - seconds.max() < animal.path.duration / 4
-    if len(stop) < 3 or not lies_still(stop):
+    # A migration goes on for longer than a drive, and one outing is most of a short track.
+    longest = min(DAY / 2, animal.path.duration / 4)
+    is_drive = speed > DRIVING and seconds.sum() - seconds.max() < longest
+    # Hours of Argos fixes can't show that a tag lay still.
+    if len(stop) < 3 or spot.scatter > GPS_SCATTER or not lies_still(stop):
         roams = not lies_still(animal.path)
-        on_the_road = is_drive and speed > OPEN_ROAD and roams
+        on_the_road = is_drive and speed > OPEN_ROAD and roams and metres.sum() > FAR_AT_LEAST
         return bool(too_fast and (on_the_road or (remote and is_jump)))
     if too_fast and is_drive:
         return True

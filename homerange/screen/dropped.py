@@ -65,8 +65,11 @@ def _still_run(course: Course, *, fetched: bool) -> int:
     if len(course) < length + FEWEST_FIXES:
         return 0
     # The first day gives a rough centre and scatter, and the run that they find a better one.
+    # A few fixes may lie close by chance, so their scatter is widened.
     for _ in range(3):
-        length = _time_at(Spot.of(course[:length]), course, skipped)
+        spot = Spot.of(course[:length])
+        spot = Spot(spot.centre, spot.scatter * (1 + 8 / length))
+        length = _time_at(spot, course, skipped)
         if length < FEWEST_FIXES:
             return 0
     run, rest = course[:length], course[length:]

@@ -94,11 +94,10 @@ class Spot:
 
     def is_haunt_of(self, course: Course) -> bool:
         """Whether these fixes gather here, as at a nest or a den, and don't merely pass by."""
-        away = course.away(self.centre)
-        here = np.count_nonzero(away <= self.radius)
-        # The ring has eight times the area, so this asks for four times the density.
-        around = np.count_nonzero(away <= 3 * self.radius) - here
-        return bool(here >= 4 + around / 2)
+        away, core = course.away(self.centre), max(2 * self.scatter, 2 * GPS_DRIFT)
+        here = np.count_nonzero(away <= core)
+        # More than in the ring round it, which has eight times the area.
+        return bool(here >= 4 + np.count_nonzero(away <= 3 * core) - here)
 
 
 def lengths(vectors: Floats) -> Floats:

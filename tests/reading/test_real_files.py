@@ -8,14 +8,16 @@ READINGS = {
     "fisher.csv": (14_230, 4, {}),
     "boar.csv": (119, 4, {}),
     "simulated.csv": (2680, 5, {}),
-    "movebank_barnacle_geese.csv": (6853, 7, {}),
+    "movebank_barnacle_geese.csv": (6853, 7, {"carried": 46, "still_at_end": 86}),
+    "masked_boobies.csv.gz": (48_849, 16, {}),
+    "maned_wolves.csv.gz": (33_078, 8, {}),
     "lotek_from_collar.csv": (13, 1, {"zero_position": 1}),
     "vectronic_api.csv": (645, 1, {"no_position": 609}),
     "wc_locations_bearded_seal.csv": (9698, 1, {"argos_z": 9, "repeat": 1}),
     "spotted_seal_dateline.parquet": (1007, 1, {}),
     "igotu_booby.csv": (1725, 1, {"no_time": 1}),
 }
-CRS = {"boar.csv": "local", "simulated.csv": "EPSG:32632"}
+CRS = {"maned_wolves.csv.gz": "local", "boar.csv": "local", "simulated.csv": "EPSG:32632"}
 
 
 @pytest.mark.parametrize("name", READINGS)

@@ -31,7 +31,8 @@ def find_column(wanted: str, header: Sequence[str]) -> str | None:
         return wanted
     key = spellings(wanted)[0]
     matches = (name for form in (0, 1) for name in header if key and spellings(name)[form] == key)
-    return next(matches, None)
+    # A file with no header has names such as `latitude (column_3)`.
+    return next(matches, next((name for name in header if name.endswith(f" ({wanted})")), None))
 
 
 def require_column(wanted: str, header: Sequence[str]) -> str:

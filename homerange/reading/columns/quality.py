@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from homerange.core.arrays import Floats, Mask
 from homerange.core.errors import InputError
@@ -38,7 +39,7 @@ def above_dop(table: Table, limit: float) -> Mask:
     return table.numbers(name) > limit
 
 
-def location_error(table: Table) -> tuple[Floats | None, list[str]]:
+def location_error(table: Table, ids: pd.Categorical) -> tuple[Floats | None, list[str]]:
     """Metres per axis for each row from its best evidence, and the columns that gave any."""
     error, used = None, []
     for estimate, names in _estimates(table):
@@ -49,16 +50,20 @@ def location_error(table: Table) -> tuple[Floats | None, list[str]]:
             used += names
     if error is None or not used:
         return None, []
-    # Among Argos fixes, one with no class came from GPS or from the hand of whoever tagged it.
-    return with_gaps_filled(error, GPS_AMONG_ARGOS if _argos_classes(table) else None), used
+    # Among an animal's Argos fixes, one with no class came from GPS or from whoever tagged it.
+    for name in _argos_classes(table):
+        classed = np.isfinite(_look_up(table, name, ARGOS_RADII, np.nan))
+        error[np.isnan(error) & np.isin(ids.codes, ids.codes[classed])] = GPS_AMONG_ARGOS
+    return with_gaps_filled(error, ids), used
 
 
-def with_gaps_filled(error: Floats, filler: float | None = None) -> Floats:
-    """Give rows with no error `filler`, or the median of the others."""
+def with_gaps_filled(error: Floats, ids: pd.Categorical) -> Floats:
+    """Give rows with no error the median of their own animal's, or zero if it has none."""
     known = np.isfinite(error) & (error >= 0)
     if known.all():
         return error
-    return np.where(known, error, filler or (np.median(error[known]) if known.any() else 0.0))
+    medians = pd.Series(np.where(known, error, np.nan)).groupby(ids.codes).transform("median")
+    return np.where(known, error, medians.fillna(0.0))
 
 
 def _estimates(table: Table) -> Iterator[tuple[Floats, list[str]]]:

@@ -19,6 +19,8 @@ from homerange.core.errors import InputError
 from homerange.core.threads import threaded
 from homerange.reading.formats import headers
 from homerange.reading.formats.headers import Layout, Line
+from homerange.reading.formats.signatures import binary_refusal
+from homerange.reading.formats.unnamed import is_data
 from homerange.reading.parse.numbers import NUMBER
 from homerange.reading.parse.text import MISSING, as_cells, decode
 from homerange.reading.table import Request, Table
@@ -30,6 +32,9 @@ _TIME_TYPES = {
     _ISO % "" + "?": pa.timestamp("us"),
     _ISO % r"(Z|[+-]\d\d(:?\d\d)?)": pa.timestamp("us", "UTC"),
 }
+
+_Attempt = tuple[str, list[Line], Layout]
+"""A separator, and the first rows and the layout that it gives."""
 
 
 @dataclass(frozen=True)
@@ -52,14 +57,13 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     text = _survey(path, request.encoding)
     opening = text.opening
     # The separator is the one under which a header appears: titles above it mislead a sniffer.
-    separator, head, layout = max(
-        (_try_separator(opening, separator, request) for separator in SEPARATORS),
-        # Spaces split the names too, so they count only where they give what is needed.
-        key=lambda attempt: (attempt[2].score[0] or attempt[0] != " ", attempt[2].score),
-    )
+    attempts = [_try_separator(opening, separator, request) for separator in SEPARATORS]
+    separator, head, layout = max(attempts, key=_merit)
+    if not layout.score[0]:
+        separator, head, layout = _without_header(attempts, request) or (separator, head, layout)
     if not layout.score[0]:
         if "\0" in opening:
-            raise InputError("It is not text or a format that homerange reads. Export it as CSV.")
+            raise binary_refusal()
         yield headers.gather([], layout.header, request)
         return
     decimal = headers.table_mark(head[layout.start :]) or {";": ","}.get(separator)
@@ -67,14 +71,31 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     # Arrow would keep quotes that follow a space.
     if separator != " " and f'{separator} "' not in opening:
         types = _column_types(head, layout, request, decimal)
-        table = _read_regular(text, separator, head[layout.start - 1][0], layout.header, types)
+        skip = head[layout.start - 1][0] if layout.start else 0
+        table = _read_regular(text, separator, skip, layout.header, types)
     if table is None:
         with text.open() as stream:
             body = islice(_split(stream, separator, len(layout.header)), layout.start, None)
             table = headers.gather(body, layout.header, request)
     whole = partial(_some_lines, text, separator)
-    table = replace(table, decimal=decimal, notes=_notes(text, request))
+    table = replace(table, decimal=decimal, notes=(*_notes(text, request), *layout.notes))
     yield headers.data_rows(table, request.vocabulary, whole)
+
+
+def _merit(attempt: _Attempt) -> tuple[bool, bool, tuple[bool, int, int]]:
+    """Spaces split names too, so they count only where nothing else gives what is needed."""
+    separator, _, layout = attempt
+    return layout.score[0], separator != " ", layout.score
+
+
+def _without_header(attempts: list[_Attempt], request: Request) -> _Attempt | None:
+    """Split where most rows show numbers. A comma may be a decimal mark, so it yields in a tie."""
+    separator, head, _ = max(
+        attempts,
+        key=lambda each: (sum(is_data(row) for _, row in each[1]), each[0] not in ", "),
+    )
+    layout = headers.layout_by_values(head, request.vocabulary)
+    return None if layout is None else (separator, head, layout)
 
 
 def _some_lines(text: _Text, separator: str, numbers: set[int]) -> Iterator[Line]:
@@ -100,9 +121,7 @@ def _notes(text: _Text, request: Request) -> tuple[str, ...]:
     )
 
 
-def _try_separator(
-    opening: str, separator: str, request: Request
-) -> tuple[str, list[Line], Layout]:
+def _try_separator(opening: str, separator: str, request: Request) -> _Attempt:
     head = list(islice(_split(io.StringIO(opening, newline=""), separator), headers.HEADER_WITHIN))
     return separator, head, headers.find_layout(head, request.vocabulary)
 
@@ -116,13 +135,20 @@ def _split(lines: Iterable[str], separator: str, width: int | None = None) -> It
     for row in reader:
         if width and reader.line_num > previous + 1:
             swallowed = (line for cell in row for line in cell.splitlines()[1:])
-            if any(line.count(separator) >= max(width - 1, 2) for line in swallowed):
+            if any(_is_row(line, separator, width) for line in swallowed):
                 raise InputError(
                     f"Line {previous + 1} opens a quote and never closes it. Add the closing "
                     "quotation mark, or remove the opening one."
                 )
         previous = reader.line_num
         yield previous, row
+
+
+def _is_row(line: str, separator: str, width: int) -> bool:
+    """Whether a line inside quotes has a row's width and numbers, which a note's prose has not."""
+    cells = [cell.strip() for cell in line.split(separator)]
+    numbers = sum(bool(re.fullmatch(NUMBER, cell.replace(",", "."))) for cell in cells)
+    return len(cells) >= max(width, 3) and (is_data(cells) or 2 * numbers > len(cells))
 
 
 def _column_types(

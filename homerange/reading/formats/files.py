@@ -2,12 +2,13 @@
 
 import bz2
 import gzip
+import json
 import lzma
 import os
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -25,7 +26,7 @@ TEXT = (".csv", ".tsv", ".txt")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".geoparquet", ".parq", ".pq")
 VECTORS = (".shp", ".gpkg", ".fgb", ".geojson", ".json", ".gpx", ".gml", ".mif", ".dxf", ".gdb")
-_DATA = (*TEXT, *WORKBOOKS, *PARQUET, *VECTORS, ".kml")
+_DATA = (*TEXT, *WORKBOOKS, *PARQUET, *VECTORS, ".kml", ".nmea", ".tcx", ".fit")
 _ZIPS = (".zip", ".kmz")
 _STREAMS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
@@ -51,6 +52,11 @@ def sources(source: Any) -> list[Any]:
     if not path.is_dir() or path.suffix.lower() == ".gdb":
         return [path]
     files = _data_files(path, (*_DATA, *_ZIPS, *_STREAMS))
+    if not files and _results(path / "run.json"):
+        raise InputError(
+            f"The folder {path} holds the results of a run, and no tracking files. Give the files "
+            "that it was made from, which its run.json names."
+        )
     if not files:
         raise InputError(
             f"The folder {path} holds no tracking files, such as CSV files, workbooks or "
@@ -79,7 +85,19 @@ def _data_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
         and (path.is_file() or path.suffix.lower() == ".gdb")
         and not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
     ]
+    results = {file for record in folder.rglob("run.json") for file in _results(record)}
+    found = [path for path in found if path not in results]
     return [path for path in found if not path.name.lower().startswith(("readme", "license"))]
+
+
+def _results(record: Path) -> list[Path]:
+    """A run's record and the files that it lists. Another program's run.json lists none."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return [
+            record,
+            *(record.parent / name for name in json.loads(record.read_bytes())["files"]),
+        ]
+    return []
 
 
 def partitions(path: Path) -> dict[str, str]:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from homerange.core.arrays import Ints, Mask
 from homerange.reading.columns.names import Vocabulary, distinct
+from homerange.reading.formats.unnamed import name_columns
 from homerange.reading.parse.numbers import decimal_mark
 from homerange.reading.parse.text import as_cells, filled, text
 from homerange.reading.table import Request, Table
@@ -34,6 +35,7 @@ class Layout:
     """How many of the rows come before the data."""
     score: tuple[bool, int, int]
     """Whether the header has what is needed; its roles; its names."""
+    notes: tuple[str, ...] = ()
 
 
 def find_layout(head: Sequence[Line], vocabulary: Vocabulary) -> Layout:
@@ -53,6 +55,16 @@ def find_layout(head: Sequence[Line], vocabulary: Vocabulary) -> Layout:
     if _has_row_names(header, rows[start:-1]):
         header = ["", *header]
     return Layout(distinct(header), start, scores[position])
+
+
+def layout_by_values(head: Sequence[Line], vocabulary: Vocabulary) -> Layout | None:
+    """The layout of a table that has no header, if this is one."""
+    found = name_columns([row for _, row in head], vocabulary)
+    if found is None:
+        return None
+    roles = vocabulary.match(found.header)
+    score = (vocabulary.is_met_by(roles), len(roles), len(found.header))
+    return Layout(found.header, found.start, score, (found.note,))
 
 
 def _holds_units(row: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -119,8 +120,27 @@ def _check(path: Path) -> None:
         )
     if suffix == ".shp" and not any(path.with_suffix(s).exists() for s in (".dbf", ".DBF")):
         raise InputError("Its .dbf file is missing. Keep a shapefile's parts in one folder.")
+    if suffix == ".shp":
+        _check_whole(path)
     if suffix in (".json", ".geojson"):
         json.loads(decode(path.read_bytes())[0], object_pairs_hook=_no_links)
+
+
+def _check_whole(shapefile: Path) -> None:
+    """Each part states its own length. GDAL would read a short one as far as it goes."""
+    for suffix in (".shp", ".shx", ".dbf", ".SHP", ".SHX", ".DBF"):
+        if not (part := shapefile.with_suffix(suffix)).exists():
+            continue
+        with part.open("rb") as stream:
+            head = stream.read(32).ljust(32, b"\xff")
+        rows, start, width = struct.unpack_from("<IHH", head, 4)
+        is_table = suffix.lower() == ".dbf"
+        stated = start + rows * width if is_table else 2 * int.from_bytes(head[24:28])
+        if part.stat().st_size < stated:
+            raise InputError(
+                f"The shapefile is truncated: {part.name} is shorter than it says it is. Copy, "
+                "download or export it again."
+            )
 
 
 def _no_links(members: list[tuple[str, Any]]) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 from homerange.reading.formats import headers
 from homerange.reading.formats.delimited import read_delimited
 from homerange.reading.formats.files import check_zip
+from homerange.reading.formats.signatures import suffix_by_content
 from homerange.reading.parse.text import cell_text
 from homerange.reading.table import Request, Table
 
@@ -23,6 +24,7 @@ def read_workbook(path: Path, request: Request) -> Iterator[Table]:
         if signature == _ZIP:
             check_zip(path)
         elif signature != _OLD_EXCEL:  # some programs export text under the name .xls
+            suffix_by_content(path)
             yield from read_delimited(path, request)
             return
         stream.seek(0)
@@ -43,7 +45,10 @@ def read_workbook(path: Path, request: Request) -> Iterator[Table]:
         lines = list(enumerate(rows, start=1))
         head = lines[: headers.HEADER_WITHIN]
         layout = headers.find_layout(head, request.vocabulary)
+        if not layout.score[0] and len(workbook.sheet_names) == 1:
+            layout = headers.layout_by_values(head, request.vocabulary) or layout
         table = headers.gather(lines[layout.start :], layout.header, request)
+        table = replace(table, notes=layout.notes)
         table = replace(table, layer=about.name, decimal=headers.table_mark(head[layout.start :]))
         yield headers.data_rows(table, request.vocabulary, partial(_numbered, rows))
 
