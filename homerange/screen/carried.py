@@ -22,6 +22,7 @@ from homerange.screen.stillness import (
     Spot,
     lengths,
     lies_still,
+    may_lie_still,
 )
 
 SHORTEST_JOURNEY = 250.0
@@ -57,15 +58,23 @@ def carried_ends(tracks: Tracks) -> Iterator[Ints]:
 
 
 def _suspects(tracks: Tracks) -> Ints:
-    """Long legs, long gaps, and tracks so dense that no single leg would show a drive."""
+    """Tracks with a still end before a long leg, or so dense that no one leg would show a drive."""
     first, last = tracks.edges[:-1], tracks.edges[1:] - 1
-    usual = (tracks.time[last] - tracks.time[first]) / np.maximum(last - first, 1)
-    steps = np.diff(tracks.time)
-    gaps = np.flatnonzero(steps > SILENCE * 1e6)
-    owner = np.searchsorted(first, gaps, side="right") - 1
-    gaps = gaps[(gaps < last[owner]) & (steps[gaps] > BEYOND * usual[owner])]
+    usual = (tracks.time[last] - tracks.time[first]) / 1e6 / np.maximum(last - first, 1)
+    steps, metres = np.diff(tracks.time), tracks.legs
     long = np.flatnonzero(long_legs(tracks, SHORTEST_JOURNEY))
-    return np.concatenate([long, gaps, first[usual < MINUTE * 1e6]])
+    long = long[(metres[long] > AMBLING * steps[long] / 1e6) | (metres[long] > FAR_AT_LEAST / 2)]
+    gaps = np.flatnonzero(steps > SILENCE * 1e6)
+    owners = np.searchsorted(last, gaps)
+    gaps = gaps[(gaps < last[owners]) & (steps[gaps] / 1e6 > BEYOND * usual[owners])]
+    legs = np.union1d(long, gaps)
+    owners, starts, counts = np.unique(
+        np.searchsorted(last, legs), return_index=True, return_counts=True
+    )
+    low = np.concatenate([first[owners], legs[starts + counts - 1] + 1])
+    high = np.concatenate([legs[starts], last[owners]])
+    brief = (tracks.time[high] - tracks.time[low] < PAUSE * 1e6) | (high - low < 3)
+    return np.concatenate([low[brief | may_lie_still(tracks, low, high)], first[usual < MINUTE]])
 
 
 def _carried(course: Course) -> tuple[int, int]:

@@ -8,7 +8,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from homerange.core.arrays import Ints
 from homerange.screen.legs import Tracks
 from homerange.screen.outliers import FEWEST_FIXES
-from homerange.screen.stillness import DAY, GPS_SCATTER, HOUR, Course, Spot, lies_still
+from homerange.screen.stillness import (
+    DAY,
+    GPS_SCATTER,
+    HOUR,
+    Course,
+    Spot,
+    lies_still,
+    may_lie_still,
+)
 
 SHORTEST = DAY
 """Anything less could be a night's sleep."""
@@ -33,13 +41,20 @@ def still_ends(tracks: Tracks, *, whole: Tracks, kept: list[Ints]) -> Iterator[I
         # A tag may lie in one place and then another, if a person or a scavenger moves it.
         while length := _still_run(course[start:], fetched=fetched or start > 0):
             run, rest = course[start : start + length], course[start + length :]
-            if Spot.of(run).is_haunt_of(rest):
+            if _is_at_home(run, rest):
                 if not start:
                     kept.append(inwards.rows[: rest.index[0]])
                 break
             start += length
         if start:
             yield inwards.rows[: course.index[start]]
+
+
+def _is_at_home(run: Course, rest: Course) -> bool:
+    """Whether it is a nest or a den. Weeks on end at a bed that was used a few times are not."""
+    spot = Spot.of(run)
+    outlasts = run.duration > 7 * DAY and len(run) > 10 * np.count_nonzero(spot.holds(rest))
+    return spot.is_haunt_of(rest) and not outlasts
 
 
 def _quiet_ends(tracks: Tracks) -> Ints:
@@ -52,10 +67,7 @@ def _quiet_ends(tracks: Tracks) -> Ints:
         low, high = np.where(early, middle + 1, low), np.where(early, high, middle)
     low = np.minimum(low, last - FEWEST_FIXES + 1)
     low, last = low[low > first], last[low > first]
-    probes = np.linspace(low, last, 10).astype(int)
-    error = 0 if tracks.error is None else tracks.error[probes[:5]] + tracks.error[probes[5:]]
-    near = tracks.distance(probes[:5], probes[5:]) <= 3 * np.maximum(GPS_SCATTER, error)
-    return np.asarray(last[near.sum(axis=0) >= 2])
+    return np.asarray(last[may_lie_still(tracks, low, last)])
 
 
 def _still_run(course: Course, *, fetched: bool) -> int:

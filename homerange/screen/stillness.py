@@ -104,6 +104,18 @@ def lengths(vectors: Floats) -> Floats:
     return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
 
 
+def may_lie_still(tracks: Tracks, first: Ints, last: Ints) -> Mask:
+    """A quick and generous `lies_still`, for many stretches of many tracks at once."""
+    early, late = np.split(np.linspace(first, last, 24).astype(int), 2)
+    next_up = np.minimum(early + np.maximum((last - first) // 24, 1), last)
+    soon, apart = (np.median(tracks.distance(early, each), axis=0) for each in (next_up, late))
+    error = 0 if tracks.error is None else np.median(tracks.error[early], axis=0)
+    brief = (tracks.time[last] - tracks.time[first] < DAY / 2 * 1e6) | (last - first < 12)
+    # Two fixes of a still tag are as a rule √2 scatters apart, and a few of them may be far more.
+    near = apart <= np.maximum(np.where(brief, 4, 2) * GPS_SCATTER, 4 * error)
+    return np.asarray(near & (brief | (apart <= np.maximum(2.5 * soon, 2 * GPS_DRIFT))))
+
+
 def lies_still(course: Course) -> bool:
     """Whether the fixes scatter no more than location error does, and go nowhere with time."""
     best, spot = course.most_precise(), Spot.of(course)

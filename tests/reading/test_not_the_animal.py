@@ -52,3 +52,8 @@ def test_a_dropped_argos_tag_on_the_date_line(read):
     usable = read(frame).usable
     assert not usable[~frame.real].any()
     assert usable[frame.real].mean() > 0.99
+
+
+def test_a_collar_dropped_at_a_bed_that_was_used_once(read):
+    told = story().stay(10 * HOUR, True).roam(30 * DAY).stay(20 * DAY, False, at=(0, 0))
+    assert not read(told.frame(), crs="local").usable[-480:].any()

@@ -177,3 +177,13 @@ def test_location_error_stays_with_its_animal(read, sample, column, value):
     error = read(sample).error
     assert error[0] == (50 if value == 50 else 30)
     assert not error[8:].any()
+
+
+def test_no_header_and_whole_metres(typed):
+    lines = [f"{time},{500_000 + at},5300000" for at, time in enumerate(TIMES)]
+    assert typed(*lines, x="column_2", y="column_3", crs=32632).x[0] == 500_000
+
+
+def test_an_open_quote_among_rows_of_text(typed):
+    with pytest.raises(InputError, match="Line 2 opens a quote"):
+        typed("id,note,sex,lon,lat", 'a,"open,f,1,2', "a,seen,f,1,3", "a,seen,f,1,4")

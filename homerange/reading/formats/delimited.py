@@ -146,9 +146,9 @@ def _split(lines: Iterable[str], separator: str, width: int | None = None) -> It
 
 def _is_row(line: str, separator: str, width: int) -> bool:
     """Whether a line inside quotes has a row's width and numbers, which a note's prose has not."""
-    cells = [cell.strip() for cell in line.split(separator)]
-    numbers = sum(bool(re.fullmatch(NUMBER, cell.replace(",", "."))) for cell in cells)
-    return len(cells) >= max(width, 3) and (is_data(cells) or 2 * numbers > len(cells))
+    cells = line.split(separator)
+    numbers = [cell for cell in cells if re.search(r"\d", cell) and not re.search("[a-z]{3}", cell)]
+    return len(cells) >= max(width, 3) and len(numbers) >= 2
 
 
 def _column_types(

@@ -12,7 +12,7 @@ from homerange.reading.columns.names import Vocabulary, distinct
 _CLOCK = r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M)?(Z|[+-]\d\d:?\d\d)?"
 _DATE = r"\d{1,4}(?P<mark>[-/.])(\d\d?|[A-Za-z]{3})(?P=mark)\d{2,4}|\d{4}[-/.]\d\d?[-/.]\d"
 _NUMBER = r"[-+]?\d+([.,]\d+)?"
-_DECIMAL = r"[-+]?\d+[.,]\d+"
+_COORDINATE = r"[-+]?(\d+[.,]\d+|\d{5,8})"
 _FORMS = {
     "timestamp": rf"({_DATE})[ T,]+{_CLOCK}( [A-Z]+)?|1\d{{9}}(\d{{3}}|\.\d+)?",
     "date": _DATE,
@@ -35,8 +35,8 @@ class Unnamed:
 
 
 def is_data(row: Sequence[str]) -> bool:
-    """Whether a row has two numbers with decimals, as no row of names has."""
-    return sum(bool(re.fullmatch(_DECIMAL, cell.strip())) for cell in row) >= 2
+    """Whether a row has two numbers that could be coordinates, as no row of names has."""
+    return sum(bool(re.fullmatch(_COORDINATE, cell.strip())) for cell in row) >= 2
 
 
 def name_columns(rows: Sequence[list[str]], vocabulary: Vocabulary) -> Unnamed | None:
@@ -94,7 +94,7 @@ def _position(
         # Loggers put latitude first. Other programs write x first as often as not.
         if sizes[first] <= 90 and _is_loggers(cells, places, angles):
             return first, second, False
-    numbers = angles if len(angles) >= 2 else _matching(cells, _DECIMAL)
+    numbers = angles if len(angles) >= 2 else _matching(cells, _COORDINATE)
     numbers = numbers if len(numbers) >= 2 else [0, 1]
     shown = ", ".join(f"{numbered[at]} ({cells[at][0]})" for at in numbers[:8])
     example = f"`--x {numbered[numbers[1]]}` and `--y {numbered[numbers[0]]}`"
