@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from homerange.core.errors import InputError
+from homerange.core.errors import MissingColumn
 from homerange.reading.columns.names import Vocabulary, distinct
 
 _CLOCK = r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M)?(Z|[+-]\d\d:?\d\d)?"
@@ -98,7 +98,7 @@ def _position(
     numbers = numbers if len(numbers) >= 2 else [0, 1]
     shown = ", ".join(f"{numbered[at]} ({cells[at][0]})" for at in numbers[:8])
     example = f"`--x {numbered[numbers[1]]}` and `--y {numbered[numbers[0]]}`"
-    raise InputError(
+    raise MissingColumn(
         f"It has no header, and its values don't show which of {shown} is the longitude (or x) "
         f"and which the latitude (or y). Name them, as in {example}."
     )
