@@ -16,6 +16,7 @@ import pandas as pd
 from pyproj import CRS
 
 from homerange.animals.boundaries import Boundaries
+from homerange.animals.reading import Reader, screened
 from homerange.animals.study import Animals, choose_planes, columns_of, run_of
 from homerange.core.errors import InputError
 from homerange.geometry.projection import Site, transform
@@ -23,14 +24,12 @@ from homerange.options.estimating import Placing, Running
 from homerange.options.plan import Plan
 from homerange.options.reading import Reading
 from homerange.reading.combining import combine
-from homerange.reading.relocations import read_source
 from homerange.results.home_range import HomeRange
 from homerange.results.inputs import inputs_of
 from homerange.results.record import Run
 from homerange.run.grouping import check_count
 from homerange.run.parallel import run_all
 from homerange.run.study import Excluded, Made, excluded_table
-from homerange.screen.rules import screen
 
 MOST_ROWS = 5_000_000
 MOST_ANIMALS = 200
@@ -56,15 +55,15 @@ class Batch:
     plan: Plan
 
     def load(self) -> Animals:
-        parts = []
+        parts, reader = [], _reader(self.plan)
         for path in self.paths:
-            whole = read_source(path, self.plan[Reading], keep=columns_of(self.plan))
+            whole = reader.assigned(reader.rows(path))
             part = whole.take(np.flatnonzero(whole.id.isin(list(self.ids))))
             if part.usable.any():
                 x, y = transform(part.x, part.y, part.crs, self.crs)
                 part = replace(part, x=x, y=y).exclude(np.isinf(x), "impossible_position")
             parts.append(replace(part, crs=self.crs))
-        return Animals.of(screen(combine(parts), self.plan[Reading]), self.plan)
+        return Animals.of(screened(combine(parts), self.plan[Reading]), self.plan)
 
 
 class RemoteStudy:
@@ -109,8 +108,13 @@ class RemoteStudy:
         return {name: table[name].to_numpy()[order] for name in table.columns}
 
 
+def _reader(plan: Plan) -> Reader:
+    return Reader.of(plan[Reading], columns_of(plan))
+
+
 def _contents(plan: Plan, path: Path) -> Contents:
-    fixes = read_source(path, plan[Reading], keep=columns_of(plan))
+    reader = _reader(plan)
+    fixes = reader.assigned(reader.rows(path))
     counts = {str(id): count for id, count in pd.Series(fixes.id).value_counts().items() if count}
     crs = fixes.crs if fixes.usable.any() else None
     return Contents(counts, list(fixes.file.unique()), crs, fixes.notes)

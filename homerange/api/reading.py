@@ -75,7 +75,8 @@ def read(
     start, end : str, date or datetime, optional
         Leave out fixes before and after these days or times.
     deployments : path or DataFrame, optional
-        A table of id, start and end. Fixes outside those spans are left out.
+        A table of tag, animal, start and end, any of which may be absent. Fixes go to the animal
+        that wore their tag and get its other columns. Those from other times are left out.
     progress : bool or function, default True
         See `estimate`.
 

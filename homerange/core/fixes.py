@@ -31,6 +31,10 @@ class Fixes:
     """Where the user finds the row in its file."""
     columns: pd.DataFrame
     """The input's other columns, by position."""
+    id_kind: str = ""
+    """Whether the ids are known to be those of an `animal` or of a `tag`."""
+    study: pd.Categorical | None = None
+    """The study within which each id is unique, or an empty text. None if no file names one."""
     pooled: str | None = None
     """A column of animals that were tracked at the same time and share an id, if there is one."""
     notes: tuple[str, ...] = field(default=())
@@ -77,6 +81,7 @@ class Fixes:
             file=self.file[rows],
             row=self.row[rows],
             columns=self.columns.iloc[rows],
+            study=None if self.study is None else self.study[rows],
         )
 
     def tracks(self) -> dict[str, Ints]:

@@ -95,8 +95,8 @@ class Reading(Options):
     y: str | None = option(None, "The column of latitudes or northings.", "COLUMN", str)
     time: str | None = option(
         None,
-        "The column of times; or a date column and a time column, as DATE,TIME; or none to "
-        "ignore times.",
+        "The column of times; or a date column and a time column, as DATE,TIME; or "
+        "YEAR,MONTH,DAY,HOUR,MINUTE; or none to ignore times.",
         "COLUMN",
         str,
     )
@@ -161,7 +161,7 @@ class Reading(Options):
     )
     deployments: Any = option(
         None,
-        "A table of when each animal wore its tag, with columns id, start and end. Fixes from "
-        "other times are left out.",
+        "A table of which animal wore which tag, with columns such as tag, animal, start, end and "
+        "sex. Fixes from other times are left out. The dates are optional.",
         "FILE",
     )

@@ -46,6 +46,19 @@ def assemble(
     """
     times = _times(table, subject)
     ids = read_ids(table, subject.role, trusted=subject.trust_ids, unnamed=subject.noun)
+    return Assembled(to_fixes(table, positions, subject, keep, ids=ids, times=times), ids, times)
+
+
+def to_fixes(
+    table: Table,
+    positions: Positions,
+    subject: Subject,
+    keep: Collection[str] | None,
+    *,
+    ids: FoundIds,
+    times: FoundTimes | None,
+) -> Fixes:
+    """As `assemble`, with ids and times that are already chosen."""
     taken = [*positions.columns, *(times.columns if times else ()), *filter(None, [ids.column])]
     fixes = Fixes(
         x=positions.x,
@@ -69,7 +82,7 @@ def assemble(
                 "header has names. Name every column, and quote values that hold the separator."
             )
         fixes = fixes.exclude(table.overflow, "extra_values")
-    return Assembled(fixes, ids, times)
+    return fixes
 
 
 def _times(table: Table, subject: Subject) -> FoundTimes | None:
@@ -89,6 +102,8 @@ def _summary(
     if times and times.remark:
         when += f" ({times.remark})"
     who = ids.column or f"no column, so each file is one {subject.noun}"
+    if ids.remark:
+        who += f" ({ids.remark})"
     return (
         f"Position: {where} ({positions.system or positions.crs.name}). Time: {when}. "
         f"{subject.role.capitalize()}: {who}."

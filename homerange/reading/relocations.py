@@ -1,7 +1,8 @@
 """From one file or frame of animals to fixes, with the faults that a row shows on its own."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,30 +12,43 @@ from homerange.core.arrays import Floats, Mask
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.options.reading import Reading
-from homerange.reading.assembly import Subject, assemble
+from homerange.reading.assembly import Subject, to_fixes
 from homerange.reading.columns import quality
-from homerange.reading.columns.ids import NO_ID, pooled_column
-from homerange.reading.columns.names import Vocabulary
+from homerange.reading.columns.ids import NO_ID, FoundIds, kind_of_id
+from homerange.reading.columns.names import Vocabulary, find_column
 from homerange.reading.columns.positions import faults, read_positions
 from homerange.reading.columns.times import naming_times
 from homerange.reading.columns.vocabulary import TIME_ROLES, TRACKING
 from homerange.reading.combining import combine
 from homerange.reading.formats.files import blamed_on
+from homerange.reading.identifying import Inquiry
 from homerange.reading.loading import load_tables
 from homerange.reading.parse.dates import Notation
 from homerange.reading.parse.labels import labels
 from homerange.reading.table import Table
 
 
-def read_source(source: Any, options: Reading, *, keep: Collection[str] | None = None) -> Fixes:
-    """Every data row of one file or frame. The rules that look along a track are `screen`'s."""
-    tables = load_tables(
-        source, _vocabulary(options), keep=keep, layer=options.layer, encoding=options.encoding
+def read_source(
+    source: Any,
+    options: Reading,
+    *,
+    keep: Collection[str] | None = None,
+    optional: Collection[str] = (),
+) -> Fixes:
+    """Every data row of one file or frame. The rules that look along a track are `screen`'s.
+
+    Of the columns in `keep`, those in `optional` may be absent.
+    """
+    load = partial(
+        load_tables, source, _vocabulary(options), layer=options.layer, encoding=options.encoding
     )
+    load_all = cache(partial(load, keep=None))
     parts = []
-    for table in tables:
+    for at, table in enumerate(load(keep=keep)):
+        absent = [name for name in optional if not find_column(name, table.header)]
+        own = keep and [name for name in keep if name not in absent]
         with blamed_on(table.file):
-            parts.append(_to_fixes(table, options, keep))
+            parts.append(_to_fixes(table, partial(lambda at: load_all()[at], at), options, own))
     return combine(parts)
 
 
@@ -44,7 +58,9 @@ def _vocabulary(options: Reading) -> Vocabulary:
     return naming_times(vocabulary, options.time)
 
 
-def _to_fixes(table: Table, options: Reading, keep: Collection[str] | None) -> Fixes:
+def _to_fixes(
+    table: Table, load_all: Callable[[], Table], options: Reading, keep: Collection[str] | None
+) -> Fixes:
     in_memory = not table.stem
     screened = in_memory and "excluded" in table.header
     if in_memory:
@@ -56,19 +72,38 @@ def _to_fixes(table: Table, options: Reading, keep: Collection[str] | None) -> F
         trust_ids=screened or options.id is not None,
         notation=Notation(format=options.time_format, zone=options.timezone),
     )
-    found = assemble(table, positions, animal, keep)
-    fixes = found.fixes
+    condemned = faults(positions.x, positions.y, positions.crs)
+    condemned += [] if screened else quality.marks(table)
+    earlier = _earlier_reasons(table) if screened else None
+    usable = np.ones(len(table), dtype=bool) if earlier is None else earlier.codes < 0
+    for rows, _ in condemned:
+        usable &= ~rows
+    found = Inquiry(
+        table=table,
+        load_all=load_all,
+        positions=positions,
+        usable=usable,
+        subject=animal,
+        options=options,
+        trust_times=options.time is not None or (in_memory and _has_own_times(table)),
+    ).identify()
+    fixes = to_fixes(table, positions, animal, keep, ids=found.ids, times=found.times)
+    fixes = replace(
+        fixes,
+        id_kind=found.ids.kind,
+        study=_study(table, found.ids),
+        pooled=found.pooled,
+        notes=(*fixes.notes, *found.notes),
+    )
     error, error_columns = _error(table, fixes.id, options, derive=not screened)
     notes = [f"Location error: from {', '.join(error_columns)}."] if error_columns else []
     fixes = replace(fixes, error=error, notes=(*fixes.notes, *notes))
     if keep is None:
         ours = ["location_error", "excluded"] if screened else ["location_error"]
         fixes = replace(fixes, columns=fixes.columns.drop(columns=ours, errors="ignore"))
-    if screened:
-        fixes = replace(fixes, excluded=_earlier_reasons(table))
-    if (options.id or screened) and fixes.time is not None:
-        fixes = replace(fixes, pooled=pooled_column(table, found.ids, fixes.time))
-    for rows, reason in _faults(fixes, table, marked=not screened):
+    if earlier is not None:
+        fixes = replace(fixes, excluded=earlier)
+    for rows, reason in (*condemned, *_gaps(fixes)):
         fixes = fixes.exclude(rows, reason)
     if options.max_dop is not None:
         fixes = fixes.exclude(quality.above_dop(table, options.max_dop), "max_dop")
@@ -80,10 +115,21 @@ def _exact_names_first(table: Table, options: Reading) -> Table:
     roles = dict(table.roles)
     if options.id is None and "id" in table.header:
         roles["id"] = ["id", *(name for name in roles["id"] if name != "id")]
-    if options.time is None and "time" in table.header and table.cells["time"].dtype.kind == "M":
+    if options.time is None and _has_own_times(table):
         roles = {role: names for role, names in roles.items() if role not in TIME_ROLES}
         roles["time"] = ["time"]
     return replace(table, roles=roles)
+
+
+def _has_own_times(table: Table) -> bool:
+    return "time" in table.cells and table.cells["time"].dtype.kind == "M"
+
+
+def _study(table: Table, ids: FoundIds) -> pd.Categorical | None:
+    """Each row's study, unless the ids are groups that the user pools, such as the sexes."""
+    name = table.first("study")
+    pools = ids.kind == "vague" and "animal" in map(kind_of_id, table.candidates("animal"))
+    return labels(table.cells[name], blank="") if name and ids.kind and not pools else None
 
 
 def _earlier_reasons(table: Table) -> pd.Categorical:
@@ -112,10 +158,7 @@ def _error(
     )
 
 
-def _faults(fixes: Fixes, table: Table, *, marked: bool) -> Iterator[tuple[Mask, str]]:
-    yield from faults(fixes.x, fixes.y, fixes.crs)
-    if marked:
-        yield from quality.marks(table)
+def _gaps(fixes: Fixes) -> Iterator[tuple[Mask, str]]:
     if fixes.time is not None:
         yield np.isnat(fixes.time), "no_time"
     if len(fixes) and fixes.id.categories[0] == NO_ID:

@@ -25,7 +25,7 @@ Rule = Callable[[Tracks], Iterator[Ints]]
 def screen(fixes: Fixes, options: Reading) -> Fixes:
     """Apply the time windows, then exclude repeats, outliers and what is not the animal."""
     if fixes.time is None:
-        for name in ("start", "end", "deployments", "max_speed"):
+        for name in ("start", "end", "max_speed"):
             if getattr(options, name) is not None:
                 raise InputError(
                     f"{flag(name)} needs times, and no column of times was found. Name the "

@@ -14,6 +14,7 @@ from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.core.track import Track
 from homerange.geometry.place import Place
+from homerange.options.estimating import Grouping
 from homerange.options.fields import Options
 from homerange.options.plan import Plan
 from homerange.options.reading import Reading
@@ -127,11 +128,19 @@ class StoredFixes:
     def _animals(self, paths: list[Path], plan: Plan) -> dict[str, Track]:
         """The rows that were screened out then are left out now, whatever today's rules say."""
         reading = replace(plan[Reading], screen=False)
-        if reading.deployments == IN_MEMORY:
+        lost = isinstance(reading.deployments, str) and reading.deployments == IN_MEMORY
+        if lost:
             reading = replace(reading, deployments=None)
+        # The results hold the carried columns, which may have come from the deployments.
+        plan = plan.including(replace(plan[Grouping], carry=()))
         fixes = self._as_screened(read_fixes(paths, reading, keep=columns_of(plan)))
         animals = Animals.of(fixes, plan)
         groups = [group for group in animals.groups if group.id in self.places]
+        if lost and {id for id, count in self.counts.items() if count} - {g.id for g in groups}:
+            raise InputError(
+                "This needs the fixes, which were given to their animals by a table of deployments "
+                "in memory. Save that table as a file, and estimate again with its path."
+            )
         return {g.id: animals.job(g, self.places[g.id]).placed()[0] for g in groups}
 
     def _as_screened(self, fixes: Fixes) -> Fixes:

@@ -30,8 +30,16 @@ VENDORS = {
         "A,2020.01.31 10:30:00,52.3,-3.6,52.25,-3.5",
     ),
     "ats": (
-        "CollarSerialNumber,Year,Julianday,Hour,Minute,Latitude,Longitude",
-        "A,20,31,10,30,52.25,-3.5",
+        "CollarSerialNumber,Year,Julianday,Hour,Minute,Latitude,Longitude,FixTime",
+        "A,20,31,10,30,52.25,-3.5,136",
+    ),
+    "lotek api": (
+        "UploadTimeStamp,Latitude,Longitude,FixDuration,DeviceID,RecDateTime",
+        "2020-02-01T00:07:00,52.25,-3.5,30,A,2020-01-31T10:30:00",
+    ),
+    "darwin core": (
+        "occurrenceID,organismID,eventDate,eventTime,decimalLatitude,decimalLongitude",
+        "1,A,2020-01-31,11:30+01:00,52.25,-3.5",
     ),
     "ornitela": (
         "device_id,UTC_datetime,UTC_date,UTC_time,Latitude,Longitude,mag_x",
@@ -112,6 +120,8 @@ def test_utm_zones_that_change(typed):
     [
         ("visible", "FALSE", "true", "marked_bad"),
         ("manually-marked-outlier", "true", "", "marked_bad"),
+        ("Predeployment Data", "Yes", "No", "not_deployed"),
+        ("occurrenceStatus", "absent", "present", "marked_bad"),
         ("argos:lc", "Z", "B", "argos_z"),
         ("GPS Fix Attempt", "Failed", "Succeeded", "failed_fix"),
         ("FixType", "No Fix", "GPS-2D", "failed_fix"),
@@ -145,3 +155,15 @@ def test_dop_and_the_users_own_error(typed, reasons):
     assert typed(*lines, location_error="12").error.tolist() == [12] * 3
     assert typed(*lines, location_error="none").error is None
     assert reasons(typed(*lines, max_dop=5)) == {1: "max_dop"}
+
+
+@pytest.mark.parametrize("nothing", ["N/A", "NA", "-", "unknown", "?"])
+def test_a_placeholder_is_no_id(typed, nothing):
+    assert list(typed("animal,tag,lon,lat", f"{nothing},t1,1,2").id) == ["t1"]
+    assert list(typed("animal,lon,lat", f"{nothing},1,2").id) == ["typed"]
+
+
+def test_nameless_animals_go_by_their_tags(typed):
+    assert list(typed("animal,tag,lon,lat", "A,t1,1,2", "N/A,t2,1,3").id) == ["A", "t2"]
+    lines = ("tag,ring,lon,lat", "t1,R1,1,2", "t1,R2,1,3", "t2,,1,4")
+    assert list(typed(*lines).id) == ["R1", "R2", "t2"]

@@ -168,3 +168,31 @@ def test_zones_in_deployments(typed, reasons, tmp_path, header, written):
     assert left_out("BST", timezone="Europe/London") == [0, 1]
     with pytest.raises(InputError, match=r"on\.csv.*'BST'"):
         left_out("BST")
+
+
+@pytest.mark.parametrize("form", ["5.{}.23", "05/0{}/2023", "0{}/05/2023", "{}.5.2023"])
+def test_the_schedule_settles_the_order(times, form):
+    written = [f"{form.format(day)} {hour}:00" for day in (2, 3, 4) for hour in range(0, 24, 4)]
+    assert times(*written)[::17] == ["2023-05-02T00:00:00", "2023-05-04T20:00:00"]
+
+
+def test_monthly_visits_are_not_taken_for_days_in_a_row(times):
+    with pytest.raises(InputError, match="day or the month first"):
+        times(*(f"01/0{month}/2023 {hour}:00" for month in (2, 3, 4) for hour in range(9, 15)))
+
+
+@pytest.mark.parametrize("zone", ["Europe/Berlin", "CEST", "+02:00", "2", "UTC+2"])
+def test_a_column_of_zones(times, zone):
+    read = times(f"2020-07-31 18:30;{zone}", "2020-07-31 16:30;UTC", header="time;Time zone")
+    assert read == ["2020-07-31T16:30:00"] * 2
+
+
+def test_a_column_of_zones_that_is_unclear_or_something_else(times):
+    with pytest.raises(InputError, match="'CST'"):
+        times("2020-07-31 18:30;CST", header="time;tz")
+    assert times("2020-07-31 18:30;12", header="time;zone") == ["2020-07-31T18:30:00"]
+
+
+def test_movebank_is_in_utc_whatever_the_option(typed):
+    lines = ("timestamp,location-long,location-lat", "2020-01-31 16:30:00.000,1,2")
+    assert typed(*lines, timezone="Asia/Tokyo").time[0] == np.datetime64("2020-01-31T16:30")

@@ -1,5 +1,6 @@
 """Which column of a table says whose each row is, for animals and players alike."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +9,22 @@ import pandas as pd
 from homerange.core.arrays import Times
 from homerange.core.errors import InputError
 from homerange.reading.columns.names import spellings
-from homerange.reading.columns.vocabulary import VAGUE_IDS
-from homerange.reading.parse.labels import labels, uniform
+from homerange.reading.columns.vocabulary import ANIMALS, MARKINGS, PLACEHOLDERS, TAGS, VAGUE_IDS
+from homerange.reading.parse.labels import labels, replaced, uniform
 from homerange.reading.table import Table
 
 NO_ID = ""
+_KINDS = {
+    spellings(name)[0]: kind
+    for kind, names in (("tag", TAGS), ("animal", ANIMALS), ("vague", VAGUE_IDS))
+    for name in names
+}
+_MARKINGS = {spellings(name)[0] for name in MARKINGS}
+
+
+def kind_of_id(name: str | None) -> str:
+    """What a column's name says that it holds: `animal`, `tag`, `vague` for either, or nothing."""
+    return _KINDS.get(spellings(name or "")[1], "")
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,12 @@ class FoundIds:
     """`NO_ID` where a row has none."""
     column: str | None
     """None if all rows are named after their file."""
+    remark: str = ""
+    """How the column was chosen, in words for the user, if not by its name."""
+
+    @property
+    def kind(self) -> str:
+        return kind_of_id(self.column)
 
 
 def read_ids(table: Table, role: str, *, trusted: bool, unnamed: str) -> FoundIds:
@@ -31,23 +49,49 @@ def read_ids(table: Table, role: str, *, trusted: bool, unnamed: str) -> FoundId
     A `trusted` column is taken as it is. `unnamed` is the id of a frame that has no such column.
     """
     names = table.candidates(role)
-    for name in names:
+    for at, name in enumerate(names):
         ids = labels(table.cells[name], blank=NO_ID)
-        if trusted or _names_individuals(ids, name, table, last=name == names[-1]):
+        if trusted:
             return FoundIds(ids, name)
+        if _names_individuals(ids, name, table):
+            return _filled_in(FoundIds(ids, name), table, names[at + 1 :])
     return FoundIds(uniform(len(table), table.stem or unnamed), None)
 
 
-def _names_individuals(ids: pd.Categorical, name: str, table: Table, *, last: bool) -> bool:
+def _filled_in(found: FoundIds, table: Table, others: list[str]) -> FoundIds:
+    """Name by their tags the animals that are all called unknown, or that have no ring."""
+    ringed = spellings(str(found.column))[1] in _MARKINGS
+    # Elsewhere an empty cell is a tag on no animal, and NA may be an animal's initials.
+    nameless = [
+        name
+        for name in found.values.categories
+        if _is_placeholder(name) and (ringed or name not in (NO_ID, "NA"))
+    ]
+    for name in others if nameless else ():
+        tags = labels(table.cells[name], blank=NO_ID)
+        if kind_of_id(name) == "tag" and _names_individuals(tags, name, table):
+            values = replaced(found.values, np.asarray(found.values.isin(nameless)), tags)
+            return FoundIds(values, found.column, f"or {name} where it names none")
+    return found
+
+
+def _is_placeholder(label: str) -> bool:
+    return re.sub(r"[-\s/.?#_<>()–—]", "", label.casefold()) in PLACEHOLDERS
+
+
+def _names_individuals(ids: pd.Categorical, name: str, table: Table) -> bool:
     """Whether a column does so, or is a placeholder, or labels single rows."""
     vague = spellings(name)[0] in VAGUE_IDS
-    # R writes NA for nothing, and ArcGIS gives a new shapefile a column Id of zeros.
-    placeholders = {NO_ID} if last else {NO_ID, "NA"}
-    placeholders |= {"0"} if vague and table.stem and table.points is not None else set()
-    if len(ids.categories) <= 3 and set(ids.categories) <= placeholders:
+    # ArcGIS gives a new shapefile a column Id of zeros.
+    zeros = vague and bool(table.stem) and table.points is not None
+    empty = all(_is_placeholder(label) or (zeros and label == "0") for label in ids.categories)
+    # A folder such as animal=NA holds one animal of many.
+    if empty and f"{name}=NA/" not in table.file:
         return False
     blanks = np.count_nonzero(ids.codes == 0) if ids.categories[0] == NO_ID else 0
     once_each = len(ids.categories) - bool(blanks) > 0.9 * (len(ids) - blanks)
+    if spellings(name)[1] in _MARKINGS:
+        return 2 * blanks <= len(ids) and not (once_each and len(ids) > 4)
     if once_each and 2 * blanks > len(ids) and ids.codes[0] and table.points is None:
         raise InputError(
             f"Column {name!r} gives each id once and is empty in the rows below. Fill it down "

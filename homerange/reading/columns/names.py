@@ -4,6 +4,7 @@ import copy
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Self
 
@@ -23,6 +24,21 @@ def spellings(name: str) -> tuple[str, str]:
     """
     plain = _TYPE.sub("", unicodedata.normalize("NFKD", name).casefold().strip())
     return re.sub(r"[\W_]", "", plain), re.sub(r"[\W_]", "", _UNITS.sub("", plain))
+
+
+def has_word(name: str, stems: Collection[str]) -> bool:
+    """Whether a word of a name is one of the stems. A * in a stem stands for any letters.
+
+    >>> has_word("BearID", ["id"]), has_word("valid", ["id"]), has_word("uploaded", ["upload*"])
+    (True, False, True)
+    """
+    return any(fnmatchcase(word, stem) for word in _words(name) for stem in stems)
+
+
+@lru_cache(maxsize=4096)
+def _words(name: str) -> list[str]:
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", plain)]
 
 
 def find_column(wanted: str, header: Sequence[str]) -> str | None:

@@ -3,20 +3,25 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from homerange.core.arrays import Floats, Times
 from homerange.core.errors import InputError
-from homerange.reading.columns.names import Vocabulary
+from homerange.reading.columns.names import Vocabulary, spellings
 from homerange.reading.columns.vocabulary import TIME_ROLES
 from homerange.reading.parse import clocks, dates, zones
 from homerange.reading.parse.clocks import DAY
 from homerange.reading.parse.dates import Notation, Stamps
-from homerange.reading.parse.text import cell_text, filled, matches, text
+from homerange.reading.parse.days import TwoOrders
+from homerange.reading.parse.labels import labels
+from homerange.reading.parse.text import MISSING, cell_text, filled, matches, text
 from homerange.reading.table import Table
 
+_FIRST = {"dmy": "day", "mdy": "month", "ymd": "year"}
 _SECONDS_IN = {"hour": 3600, "minute": 60, "second": 1}
 
 
@@ -28,14 +33,30 @@ class FoundTimes:
     times: Stamps | Floats
     """Dated times; or, in a session that has no dates, the seconds on its clock."""
     remark: str = ""
-    """How their zone was settled, in words for the user."""
+    """How they were settled, in words for the user."""
+    stated: bool = False
+    """Whether the table says which zone they are in."""
+    from_maker: bool = False
+    """Whether the format's makers say that this is the time of the fix."""
+    counted: bool = False
+    """Whether the time of day comes from plain numbers of hours and minutes."""
+
+    def remarking(self, remark: str) -> Self:
+        return replace(self, remark="; ".join(filter(None, [self.remark, remark])))
+
+    @property
+    def dated(self) -> Times:
+        """As `utc`, with a session's clock counted from 1970."""
+        return (
+            self.times.values if isinstance(self.times, Stamps) else dates.from_seconds(self.times)
+        )
 
     @property
     def utc(self) -> Times | None:
         """NaT where a row has no time. None if there are no dates."""
         return self.times.values if isinstance(self.times, Stamps) else None
 
-    @property
+    @cached_property
     def seconds(self) -> Floats:
         """Since 1970 if there are dates. NaN where a row has no time."""
         if not isinstance(self.times, Stamps):
@@ -54,10 +75,15 @@ class FoundTimes:
 
 
 def naming_times(vocabulary: Vocabulary, time: str | None) -> Vocabulary:
-    """The vocabulary under the user's --time: a column, two with a comma between, or `none`."""
+    """The vocabulary under the user's --time: a column, several with commas, or `none`."""
     if time is None:
         return vocabulary
-    date, _, clock = (name.strip() for name in time.partition(","))
+    names = [name.strip() for name in time.split(",")]
+    if len(names) > 2:
+        roles = ("year", "month", "day", "hour", "minute", "second")
+        given = {role: [name] for role, name in zip(roles, names, strict=False)}
+        return vocabulary.naming(**dict.fromkeys(TIME_ROLES, ()) | given)
+    date, clock = names[0], "".join(names[1:])
     if date.lower() == "none":
         return vocabulary.naming(**dict.fromkeys(TIME_ROLES, ()))
     return vocabulary.naming(time=date, clock=clock or None, year=())
@@ -75,21 +101,48 @@ def read_times(table: Table, notation: Notation) -> FoundTimes | None:
             f"times. {spelling}To use another column, name it with --time; to do without times, "
             "give `--time none`."
         )
-    return found and _in_utc(found, notation)
+    return found and _in_utc(found, table, notation)
 
 
-def _in_utc(found: FoundTimes, notation: Notation) -> FoundTimes:
+def _in_utc(found: FoundTimes, table: Table, notation: Notation) -> FoundTimes:
     stamps = found.times
     if not isinstance(stamps, Stamps):
         return found
     if notation.one_session:
         return replace(found, remark="converted to UTC" if np.any(stamps.zoned) else "")
+    if "movebank" in table.roles and [spellings(n)[0] for n in found.columns] == ["timestamp"]:
+        found = replace(found, stated=True, from_maker=True)
+        return found.remarking("" if np.all(stamps.zoned) else "UTC, as always in Movebank")
     if np.all(stamps.zoned | np.isnat(stamps.values)):
-        return found
-    zone = zones.zone_of_columns(found.columns, notation.zone)
-    stated = zone is UTC and any(map(zones.zone_in_name, found.columns))
-    utc = Stamps(dates.to_utc(stamps, zone), zoned=True)
-    return FoundTimes(found.columns, utc, "" if stated else f"taken as {zone}")
+        return replace(found, stated=True)
+    stated = any(map(zones.zone_in_name, found.columns))
+    if not stated and (column := _zone_column(table)):
+        stamps = _by_zone_column(stamps, table.cells[column], notation)
+        found = replace(found, times=stamps, stated=True).remarking(f"in the zones of {column}")
+        if np.all(stamps.zoned):
+            return found
+    zone = UTC if notation.guess else zones.zone_of_columns(found.columns, notation.zone)
+    found = replace(found, times=Stamps(dates.to_utc(stamps, zone), zoned=True), stated=stated)
+    return found.remarking("" if stated and zone is UTC else f"taken as {zone}")
+
+
+def _zone_column(table: Table) -> str | None:
+    """A column called just zone must show that it is not UTM's, or a habitat's."""
+    name = table.first("zone")
+    if name and spellings(name)[0] == "zone" and not zones.are_zones(table.cells[name]):
+        return None
+    return name
+
+
+def _by_zone_column(stamps: Stamps, column: pd.Series, notation: Notation) -> Stamps:
+    names, values = labels(column), stamps.values.copy()
+    zoned = np.broadcast_to(stamps.zoned, len(values)).copy()
+    for code, name in enumerate(() if notation.guess else names.categories):
+        if name not in MISSING:
+            rows = (names.codes == code) & ~zoned
+            zone = zones.zone_in_cell(name, str(column.name), notation.zone)
+            values[rows], zoned[rows] = dates.to_utc(Stamps(values[rows]), zone), True
+    return Stamps(values, zoned)
 
 
 def _best_columns(table: Table, notation: Notation) -> FoundTimes | None:
@@ -98,7 +151,7 @@ def _best_columns(table: Table, notation: Notation) -> FoundTimes | None:
     doubt = None
     for name in [*table.candidates("time"), None]:
         try:
-            found = _from_column(table, name, notation) if name else _from_parts(table, notation)
+            found = _in_order(table, name, notation) if name else _from_parts(table, notation)
         except InputError as error:
             doubt = doubt or error
             continue
@@ -113,6 +166,20 @@ def _best_columns(table: Table, notation: Notation) -> FoundTimes | None:
     if doubt:
         raise doubt
     return max(lesser, key=lambda found: found.count, default=None)
+
+
+def _in_order(table: Table, name: str, notation: Notation) -> FoundTimes:
+    """Where the dates leave the order of day and month open, the schedule may settle it."""
+    try:
+        return _from_column(table, name, notation)
+    except TwoOrders as doubt:
+        found = {o: _from_column(table, name, replace(notation, order=o)) for o in doubt.orders}
+        steady = [order for order in found if dates.runs_through_nights(found[order].seconds)]
+        order = steady[0] if len(steady) == 1 else doubt.customary
+        if order is None:
+            raise
+        why = "by the schedule" if len(steady) == 1 else "as is usual with dots"
+        return found[order].remarking(f"{_FIRST[order]} first, {why}")
 
 
 def _from_column(table: Table, name: str, notation: Notation) -> FoundTimes:
@@ -178,6 +245,8 @@ def _with_clock(
             continue
         column = table.cells[clock]
         seconds, zone_names = clocks.time_of_day(column)
+        if _is_overruled(table, column, seconds):
+            continue
         if np.isfinite(seconds).sum() * 2 > filled(column).sum():
             offset = notation.offsets(zone_names, clock)
             values = dates.later(days.values, seconds - np.nan_to_num(offset))
@@ -191,8 +260,17 @@ def _with_clock(
         # The column of hours may hold whole clock times.
         seconds = units.seconds if units.count else clocks.time_of_day(table.cells[hour])[0]
         if (seconds <= DAY).any():
-            return FoundTimes((*names, *units.columns), Stamps(dates.later(days.values, seconds)))
+            stamps = Stamps(dates.later(days.values, seconds))
+            return FoundTimes((*names, *units.columns), stamps, counted=bool(units.count))
     return FoundTimes(names, days)
+
+
+def _is_overruled(table: Table, column: pd.Series, seconds: Floats) -> bool:
+    """Whether plain numbers disagree with a column of hours. ATS's FixTime is a duration."""
+    hour = table.first("hour")
+    if hour is None or column.dtype.kind == "m" or matches(text(column.iloc[:200]), ":").any():
+        return False
+    return bool(np.mean(seconds // 3600 == table.numbers(hour)) < 0.5)
 
 
 def _kind_of_zone(name: str) -> str:

@@ -36,11 +36,11 @@ EASTINGS = _forms(_GRID_FORMS, "easting eastings east x") + words("utm_e rechtsw
 NORTHINGS = _forms(_GRID_FORMS, "northing northings north y") + words("utm_n hochwert coords.x2")
 
 _ZONE_FORMS = "utc* *utc gmt* *gmt * local* *local lmt* *lmt studylocal*"
-_CLOCKS = "time gps_time fix_time acq_time time_of_day hms heure hora uhrzeit zeit tijd"
+_CLOCKS = "time gps_time fix_time acq_time event_time time_of_day hms heure hora uhrzeit zeit tijd"
 _DATES = """
     timestamp gps_fix_time acquisition_time date_time date_and_time time_stamp gps_date_time
-    fix_date_time gps_timestamp location_date loc_date date gps_date fix_date acq_date
-    datum fecha data date_heure fecha_hora zeitstempel
+    fix_date_time gps_timestamp rec_date_time location_date loc_date event_date date gps_date
+    fix_date acq_date datum fecha data date_heure fecha_hora zeitstempel
 """
 _NAMED_ZONES = " ".join(f"*_{zone}" for zone in (*HOURS, *AMBIGUOUS))
 TIME_ROLES = {
@@ -56,15 +56,32 @@ TIME_ROLES = {
     "minute": words("minute min"),
     "second": words("second sec"),
 }
+# Words in a name are hints only: they settle what the values leave open.
+TIME_WORDS = words(
+    "*time* *date* *stamp* epoch unix* posix* utc gmt *zeit* *datum fecha* hora heure"
+)
+NOT_FIX_WORDS = words("""
+    upload* download* receiv* recv* transmi* sent send* server scts msg message creat* modif* updat*
+    insert* import* export* process* sync* captur* birth* born dob death deploy* releas* sunrise
+    sunset duration ttf ttff
+""")
 
+# A ring or an ear tag stays on for life, but some animals have none, and a sighting has one row.
+MARKINGS = _forms("* *_id *_no *_nr *_number *_code metal_*", "ring band ear_tag") + words(
+    "organism_id organism_name"
+)
 # An animal outlasts its tags, so it comes first. In Movebank's shapefiles `individual` is the
 # species, so it follows the names that the animal has there.
-ANIMALS = words("""
-    individual_local_identifier ind_ident individu_1 animal_local_identifier animal_id animal_name
-    animal animal_no animal_number individual_id individual_name individual ind_id indiv_id indiv
-    ind speno bird_id bird fish_id fish subject_id subject individu individuo tier tier_id
-    deploy_id id name track_id trajectory_id traj_id deployment_id
-""")
+ANIMALS = (
+    *words("""
+        individual_local_identifier ind_ident individu_1 animal_local_identifier animal_id
+        animal_name animal animal_no animal_number individual_id individual_name individual ind_id
+        indiv_id indiv ind speno bird_id bird fish_id fish subject_id subject individu individuo
+        tier tier_id deploy_id id name
+    """),
+    *MARKINGS,
+    *words("track_id trajectory_id traj_id deployment_id"),
+)
 TAGS = words("""
     tag_local_identifier tag_ident tag_local tag_id tag tag_no tag_number tag_serial_number
     collar_id id_collar collar collar_no collar_serial_number device_name device_id device
@@ -74,6 +91,17 @@ TAGS = words("""
 """)
 # These often number the rows instead.
 VAGUE_IDS = words("id name number")
+# As `spellings` leaves them, so that a dash or a question mark is the empty one.
+PLACEHOLDERS = ("", *words("na nan nd null none unknown unk unassigned undefined notset noname"))
+ID_WORDS = words("id ident* name animal* indiv* *ring band *tag collar* group herd pack troop")
+NOT_ID_WORDS = words("""
+    sex gender species taxon* age stage weight mass trip* burst* segment* session* bout* season*
+    year month week day night daynight hour minute period* phase state status behav* activ* sat*
+    *sats fix* temp* volt* batt* sensor type class quality habitat* cover site* place* local*
+    location* area* region* county country colony zone* plot* transect* station* receiver* grid*
+    observer* source comment* note* remark* elev* alt* depth
+""")
+SWITCHES = words("m f u male female unknown true false yes no y n")
 
 ROLES = TIME_ROLES | {
     "x": LONGITUDES + EASTINGS,
@@ -84,6 +112,13 @@ ROLES = TIME_ROLES | {
     "utm_zone": words("utm_zone gps_utm_zone"),
     "id": ANIMALS + TAGS + words("kml_folder"),
     "animal": ANIMALS + words("id_file"),
+    "study": words("study_name study_id"),
+    "zone": _forms("* study_*", "time_zone tz")
+    + words("tzone utc_offset gmt_offset tz_offset zeitzone fuseau_horaire zona_horaria zone"),
+    "movebank": words("location_long location_l individual_local_identifier tag_local_identifier"),
+    "sighting": words("basis_of_record occurrence_id observer recorded_by count nest nest_id"),
+    "predeployment": words("predeployment_data"),
+    "presence": words("occurrence_status"),
     "deviation": words("location_error"),
     "major": _forms("error* argos* *", "semi_major_axis semi_major smaj"),
     "minor": _forms("error* argos* *", "semi_minor_axis semi_minor smin"),
@@ -113,8 +148,9 @@ DEPLOYMENTS = Vocabulary(
         + words("deployment_start capture_date release_date"),
         "end": _forms("* *timestamp *datetime *date *time", "end deploy_off retrieved to stop")
         + words("deployment_end retrieval_date"),
+        "movebank": words("deploy_on_timestamp deploy_on_date"),
     },
-    needs=("start",),
+    needs=(),
     numeric=(),
     temporal=(),
 )
@@ -124,6 +160,8 @@ _YES = words("true t yes y 1 wahr vrai verdadero")
 MARKS = (
     ("visible", words("false f no n 0 falsch faux falso"), "marked_bad"),
     ("outlier", _YES, "marked_bad"),
+    ("presence", words("absent"), "marked_bad"),
+    ("predeployment", _YES, "not_deployed"),
     ("argos_class", words("z"), "argos_z"),
     (
         "fix_status",

@@ -36,11 +36,15 @@ class Notation:
     Only the time between them and the clock's reading then matter. So a date may be absent, and
     neither the order of day and month nor the meaning of a zone's name has to be certain.
     """
+    order: str | None = None
+    """That of day, month and year, such as `dmy`, for dates that leave it open."""
+    guess: bool = False
+    """Whether to take the likeliest order and ignore unclear zones, to see what a column holds."""
 
     def offsets(self, names: pd.Categorical, column: str) -> Floats:
         """Each row's seconds ahead of UTC, from the name of its zone; NaN where it has none."""
         distinct = list(names.categories)
-        if self.one_session:
+        if self.one_session or self.guess:
             ahead = np.array([zones.seconds_ahead(name) for name in distinct])
         else:
             ahead = zones.offsets(distinct, column, self.zone)
@@ -84,7 +88,8 @@ def parse_dates(column: pd.Series, notation: Notation) -> Stamps:
         if column.dtype.kind in "fiu":  # a number has lost the zero that began its year
             typed = pc.utf8_lpad(typed, 6, "0")
         written, clock, zone_names = split_clock(typed)
-        days = parse_days(written, name, one_session=notation.one_session)
+        guess = notation.guess or notation.one_session
+        days = parse_days(written, name, order=notation.order, guess=guess)
         # A word in a cell that is no time is no zone.
         zone_names[np.isnan(days)] = None
         offset = notation.offsets(zone_names.remove_unused_categories(), name)
@@ -141,6 +146,15 @@ def is_dates_only(times: Times) -> bool:
     """Whether every time is a midnight."""
     parts = (times[:50], times)
     return not any((part[~np.isnat(part)].view(np.int64) % (DAY * 10**6)).any() for part in parts)
+
+
+def runs_through_nights(seconds: Floats) -> bool:
+    """Whether times go on from one date to the next at the pace that they keep within a day."""
+    times = np.unique(seconds[np.isfinite(seconds)])
+    steps, overnight = np.diff(times), np.diff(times // DAY) > 0
+    if not overnight.any() or np.count_nonzero(~overnight) < 3:
+        return False
+    return bool(np.mean(steps[overnight] <= 3 * np.percentile(steps[~overnight], 95)) > 0.5)
 
 
 def to_utc(stamps: Stamps, zone: tzinfo) -> Times:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -17,25 +18,42 @@ MONTHS = (
 )  # fmt: skip
 
 
-def parse_days(values: pa.Array, name: str, *, one_session: bool = False) -> Floats:
-    """Days since 1970, NaN where a value is no date. `name` is the column's, for messages."""
+class TwoOrders(InputError):
+    """Dates that can be read with their day, month and year in more than one order."""
+
+    orders: Sequence[str] = ()
+    customary: str | None = None
+    """The order that their punctuation suggests."""
+
+
+def parse_days(values: pa.Array, name: str, *, order: str | None, guess: bool) -> Floats:
+    """Days since 1970, NaN where a value is no date. `name` is the column's, for messages.
+
+    Where the values leave the order open, it is `order`; or with `guess`, the likeliest.
+    """
     encoded = values.dictionary_encode()
     written, codes = encoded.dictionary.to_pylist(), np.asarray(encoded.indices)
     fields = [_fields(value) for value in written]
     readings = {
-        order: np.array([_day(parts, order) for parts in fields], dtype=float)
-        for order in ("dmy", "mdy", "ymd")
+        each: np.array([_day(parts, each) for parts in fields], dtype=float)
+        for each in ("dmy", "mdy", "ymd")
     }
     counts = np.bincount(codes, minlength=len(written))
-    valid = {order: counts[~np.isnan(days)].sum() for order, days in readings.items()}
-    orders = [order for order in readings if valid[order] == max(valid.values())]
+    valid = {each: counts[~np.isnan(days)].sum() for each, days in readings.items()}
+    orders = [each for each in readings if valid[each] == max(valid.values())]
     if not valid[orders[0]]:
         return np.full(len(codes), np.nan)
-    if one_session:  # the wrong order would put a month or a year between one day and the next
-        return np.asarray(min((readings[order] for order in orders), key=_span)[codes])
-    days = readings[_settle(orders, readings, written, name)]
+    if guess:  # the wrong order would put a month or a year between one day and the next
+        return np.asarray(min((readings[each] for each in orders), key=_span)[codes])
+    order = order or _order_in_name(name)
+    days = readings[order if order in orders else _settle(orders, readings, written, name)]
     _refuse_half_converted(fields, days, name)
     return np.asarray(days[codes])
+
+
+def _order_in_name(name: str) -> str | None:
+    stated = re.search(r"(dd|mm|yy)[\W_]?(dd|mm)[\W_]?(dd|yy)", name.lower())
+    return "".join(part[0] for part in stated.groups()) if stated else None
 
 
 def _span(days: Floats) -> float:
@@ -55,13 +73,15 @@ def _settle(orders: list[str], readings: dict[str, Floats], written: list[str], 
     first = readings[orders[0]]
     for order in orders[1:]:
         differ = np.flatnonzero(np.nan_to_num(first) != np.nan_to_num(readings[order]))
-        # Dates with dots are written day first everywhere.
-        if len(differ) and not (orders[0] == "dmy" and "." in written[differ[0]]):
-            raise InputError(
+        if len(differ):
+            doubt = TwoOrders(
                 f"In column {name!r}, dates such as {written[differ[0]].strip()!r} could have the "
                 "day or the month first. Say which, as in `--time-format '%d/%m/%Y %H:%M'` for "
                 "day first or `--time-format '%m/%d/%Y %H:%M'` for month first."
             )
+            dotted = orders[0] == "dmy" and "." in written[differ[0]]
+            doubt.orders, doubt.customary = orders, "dmy" if dotted else None
+            raise doubt
     return orders[0]
 
 

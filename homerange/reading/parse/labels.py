@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from homerange.core.arrays import Ints
+from homerange.core.arrays import Ints, Mask
 from homerange.reading.parse.text import distinct_texts
 
 
@@ -35,6 +35,21 @@ def plainly_spaced(values: pd.Categorical) -> pd.Categorical:
         return values
     distinct = sorted(set(names))
     return from_codes(np.array([*map(distinct.index, names), -1])[values.codes], distinct)
+
+
+def joined(first: pd.Categorical, second: pd.Categorical, form: str) -> pd.Categorical:
+    """Each row's two labels as one, written by `form`. If either is empty, so is the result."""
+    width = len(second.categories)
+    codes, pairs = pd.factorize(first.codes.astype(np.int64) * width + second.codes)
+    both = [(first.categories[pair // width], second.categories[pair % width]) for pair in pairs]
+    return labels(pd.Series([form.format(*pair) * all(pair) for pair in both]), blank="")[codes]
+
+
+def replaced(values: pd.Categorical, rows: Mask, others: pd.Categorical) -> pd.Categorical:
+    """The labels, with those of `others` in these rows. Neither may hold nulls."""
+    codes = np.where(rows, others.codes.astype(np.int64) + len(values.categories), values.codes)
+    names = labels(pd.Series([*values.categories, *others.categories]), blank="")
+    return names[codes].remove_unused_categories()
 
 
 def uniform(length: int, label: str | None = None) -> pd.Categorical:

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 import numpy as np
+import pandas as pd
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
 from homerange.options.reading import time_zone
 from homerange.reading.parse.days import MONTHS
+from homerange.reading.parse.labels import labels
+from homerange.reading.parse.text import filled
 
 HOURS = {
     "z": 0, "ut": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "mez": 1,
@@ -35,6 +39,11 @@ _NO_ZONE = re.compile(
     "|".join(f"{start}.*" for names in MONTHS for start in names.split())
     + "|f.v.*|m.r.*|ao.t|d.c|mon|tues?|wed|thu(rs?)?|fri|sat|sun|h|hr?s?|hours|u[hu]r"
     + "|[ap]m?|m|at|on|of|the|de[ln]?|le|el"
+)
+_ALSO_WORDS = {"z", "ut", "wet", "west", "cat", "eat", "art"}
+_ZONE = re.compile(
+    r"(africa|america|antarctica|arctic|asia|atlantic|australia|europe|indian|pacific|etc|us)/\S+"
+    rf"|(utc|gmt) ?{OFFSET}|[+-][01]\d:[0-5]\d"
 )
 _UTC_IN_NAME = re.compile(rf"(utc|gmt)(\s*{OFFSET})?", re.IGNORECASE)
 _WORD_IN_NAME = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -105,6 +114,26 @@ def zone_of_columns(names: Sequence[str], given: tzinfo | None) -> tzinfo:
         if given is None:
             raise _unclear(zone, name)
     return given or UTC
+
+
+def are_zones(cells: pd.Series) -> bool:
+    """Whether a column holds zones' names or offsets such as +02:00, and nothing else."""
+    names = {name.lower() for name in labels(cells[filled(cells)]).categories}
+    return bool(names) and all(
+        name in {*HOURS, *AMBIGUOUS} - _ALSO_WORDS or _ZONE.fullmatch(name) for name in names
+    )
+
+
+def zone_in_cell(written: str, column: str, given: tzinfo | None) -> tzinfo:
+    """The zone that a cell gives by its name, or in hours ahead of UTC."""
+    if re.fullmatch(r"[+-]?(1[0-4]|0?\d)([.,]\d+)?", written):
+        return timezone(timedelta(hours=float(written.replace(",", "."))))
+    if written.lower() not in HOURS | AMBIGUOUS:
+        with suppress(ValueError):
+            return time_zone(written)
+    name = written.lower()
+    seconds = offsets([name if name[:1].isalpha() else "zone " + name], column, given)[0]
+    return (given or UTC) if np.isnan(seconds) else timezone(timedelta(seconds=seconds))
 
 
 def _unclear(zone: str, column: str) -> InputError:
