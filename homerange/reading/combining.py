@@ -106,7 +106,7 @@ def refuse_jumbled_files(fixes: Fixes) -> None:
         return
     positions = Positions(fixes.x, fixes.y, crs=fixes.crs)
     walk = Walk.of(positions, rows, fixes.id.codes[rows], fixes.time[rows].view(np.int64) / 1e6)
-    if taking_turns(walk, fixes.file.codes, herds=False) > Evidence.POSSIBLE:
+    if taking_turns(walk, fixes.file, herds=False, like_ids=False) > Evidence.POSSIBLE:
         for row in walk.rows[walk.jumbled()[0][:1]]:
             names = fixes.file[fixes.id == fixes.id[row]].unique()
             raise InputError(

@@ -11,14 +11,14 @@ _FEWEST_PLACES = 10
 
 def copied_rows(x: Floats, y: Floats, times: Times, ids: Ints, rows: Ints) -> Ints:
     """Those of the rows that repeat others of their id, at a constant shift in time."""
-    found = [np.arange(0)]
+    found: list[Ints] = [np.arange(0)]
     for id in _suspects(x, y, ids, rows):
         own = rows[ids[rows] == id]
         track = pd.DataFrame({"x": x[own], "y": y[own], "time": times[own].view(np.int64)}, own)
         # Summer time gives a copy two shifts.
         while (copies := _one_copy(track)).size:
             found.append(copies)
-            track = track.drop(index=copies)
+            track = track.drop(index=pd.Index(copies))
     return np.concatenate(found)
 
 

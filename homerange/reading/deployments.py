@@ -16,7 +16,7 @@ from homerange.options.reading import Reading
 from homerange.reading.columns.ids import kind_of_id
 from homerange.reading.columns.names import find_column, has_word, listed
 from homerange.reading.columns.time_search import holds_times
-from homerange.reading.columns.vocabulary import DEPLOYMENTS, NOT_ID_WORDS, SWITCHES
+from homerange.reading.columns.vocabulary import DEPLOYMENTS, MOVEBANK, NOT_ID_WORDS, SWITCHES
 from homerange.reading.formats.files import blamed_on
 from homerange.reading.loading import load_table
 from homerange.reading.parse import dates
@@ -45,7 +45,7 @@ class Deployments:
         with blamed_on(table.file):
             return cls(table, tuple(filter(None, names)), *_spans(table, names, options))
 
-    def key(self, ids: Collection[str], kind: str) -> list[str]:
+    def key(self, ids: list[str], kind: str) -> list[str]:
         """The columns in which to look for ids of this `kind`, best first."""
         names = self.table.candidates("id")
         # Under another name, a column must show that it holds them.
@@ -131,7 +131,7 @@ def _spans(table: Table, names: list[str | None], options: Reading) -> tuple[Tim
     whole_day = is_end & ~matches(text(column), r":|^\d+\.\d+$")
     values = np.where(whole_day, stamps.values + _REST_OF_DAY, stamps.values)
     zoned = np.broadcast_to(stamps.zoned, len(column))
-    zone = UTC if "movebank" in table.roles else options.timezone
+    zone = UTC if table.has_any(MOVEBANK) else options.timezone
     # A zone in one column's name holds for the other too, unless that has its own.
     starts, ends = (
         dates.to_utc(

@@ -23,9 +23,10 @@ from homerange.reading.columns.time_search import (
     rivals,
 )
 from homerange.reading.columns.times import FoundTimes, read_times
+from homerange.reading.columns.vocabulary import SIGHTINGS
 from homerange.reading.copies import copied_rows
 from homerange.reading.doubts import Glance, is_tangled
-from homerange.reading.parse.labels import joined
+from homerange.reading.parse.labels import joined, labels
 from homerange.reading.table import Table
 from homerange.reading.walks import FEWEST, Walk
 
@@ -95,7 +96,20 @@ class Inquiry:
 
     def _glance(self, ids: FoundIds, times: FoundTimes) -> Glance:
         utc = times.dated
-        return Glance(self.positions, self._rows(ids) & ~np.isnat(utc), ids.values.codes, utc)
+        return Glance(
+            self.positions, self._rows(ids) & ~np.isnat(utc), self._tracks(ids).codes, utc
+        )
+
+    def _tracks(self, ids: FoundIds) -> pd.Categorical:
+        """An id is one animal only within its study."""
+        study = self._study
+        several = study is not None and len(study.categories) > 1 and ids.kind
+        return joined(ids.values, study, "{} ({})") if study is not None and several else ids.values
+
+    @cached_property
+    def _study(self) -> pd.Categorical | None:
+        names = self.table.candidates("study")
+        return labels(self.table.cells[names[0]], blank="-") if names else None
 
     def _rows(self, ids: FoundIds) -> Mask:
         blank = NO_ID in ids.values.categories
@@ -119,7 +133,7 @@ class Inquiry:
         return Search(
             herds=ids.kind != "animal",
             successions=ids.kind != "animal" and not asked and self.options.deployments is None,
-            sightings=ids.column is None and "sighting" in self.table.roles,
+            sightings=ids.column is None and self.table.has_any(SIGHTINGS),
         )
 
     @cached_property
@@ -131,7 +145,7 @@ class Inquiry:
         glance = self._glance(ids, times)
         rows = np.flatnonzero(glance.usable)
         copies = copied_rows(self.positions.x, self.positions.y, glance.times, glance.ids, rows)
-        walk = self._walk(np.setdiff1d(rows, copies, assume_unique=True), ids.values, times)
+        walk = self._walk(np.setdiff1d(rows, copies, assume_unique=True), self._tracks(ids), times)
         spare = [each for each in self._candidates if each.name not in (*times.columns, ids.column)]
         return walk, *self._search(ids).untangle(walk, spare if len(walk) > FEWEST else [])
 
@@ -170,7 +184,7 @@ class Inquiry:
         """The tracks that these times give, with the ids that suit them best."""
         ids = self._ids(times)
         rows = np.random.default_rng(0).permutation(np.flatnonzero(self._rows(ids)))
-        walk = self._walk(rows, ids.values, times)
+        walk = self._walk(rows, self._tracks(ids), times)
         able = self._untangle(ids, times)[1] if is_tangled(walk) else []
         return walk.split(able[0].values.codes)[0] if able else walk
 
@@ -188,7 +202,10 @@ class Inquiry:
             )
         if able:
             ids, walk = self._divided(ids, able[0], times), walk.split(able[0].values.codes)[0]
-        return Identified(ids, times, notes=self._unexplained(walk, ids, times))
+        notes = self._unexplained(walk, ids, times)
+        if ids.column is None and (hinted := [c.name for c in self._candidates if c.named_as_id]):
+            notes += (f"If {hinted[0]!r} names several animals, say so with --id.",)
+        return Identified(ids, times, notes=notes)
 
     def _divided(self, ids: FoundIds, chosen: Candidate, times: FoundTimes) -> FoundIds:
         """The column's values; or both columns', where animals are numbered within each group."""

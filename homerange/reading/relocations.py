@@ -127,9 +127,9 @@ def _has_own_times(table: Table) -> bool:
 
 def _study(table: Table, ids: FoundIds) -> pd.Categorical | None:
     """Each row's study, unless the ids are groups that the user pools, such as the sexes."""
-    name = table.first("study")
+    names = table.candidates("study")
     pools = ids.kind == "vague" and "animal" in map(kind_of_id, table.candidates("animal"))
-    return labels(table.cells[name], blank="") if name and ids.kind and not pools else None
+    return labels(table.cells[names[0]], blank="") if names and ids.kind and not pools else None
 
 
 def _earlier_reasons(table: Table) -> pd.Categorical:

@@ -67,6 +67,9 @@ class Table:
     def candidates(self, role: str) -> list[str]:
         return self.roles.get(role, [])
 
+    def has_any(self, names: Collection[str]) -> bool:
+        return any(find_column(name, self.header) for name in names)
+
     def first(self, role: str) -> str | None:
         """The best column for a role among those that hold any value."""
         names = self.candidates(role)

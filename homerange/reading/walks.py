@@ -83,7 +83,11 @@ class Walk:
     @cached_property
     def edges(self) -> Ints:
         """Where each track begins, and where the last one ends."""
-        return np.r_[0, np.flatnonzero(self.track[1:] != self.track[:-1]) + 1, len(self)]
+        return np.setdiff1d(np.arange(len(self) + 1), self.starts + 1, assume_unique=True)
+
+    @property
+    def durations(self) -> Floats:
+        return np.asarray(self.time[self.edges[1:] - 1] - self.time[self.edges[:-1]])
 
     @cached_property
     def legs(self) -> Floats:

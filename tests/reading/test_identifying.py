@@ -130,7 +130,7 @@ def test_arrangements(read, frame):
 
 
 def test_a_succession_that_could_be_trips_is_named(read):
-    with pytest.raises(InputError, match="id=.wer"):
+    with pytest.raises(InputError, match=r"id=.wer"):
         read(pair(after="30D").replace({"A": "1", "B": "2"}).rename(columns={"id": "wer"}))
 
 

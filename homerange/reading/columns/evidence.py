@@ -21,42 +21,70 @@ class Evidence(IntEnum):
     """Each value has a schedule of its own, as a tag has."""
 
 
-def taking_turns(walk: Walk, codes: Ints, *, herds: bool) -> Evidence:
+def taking_turns(walk: Walk, labels: pd.Categorical, *, herds: bool, like_ids: bool) -> Evidence:
     """For animals that were tracked over the same time.
 
-    Where the value changes, the next fix with the old value is nearer than the very next fix.
-    On one animal's track it is farther, whatever the column. With `herds`, it is also enough that
-    the column gives each of several fixes at one time a schedule.
+    Animals that share their ground, which `herds` allows, show only in their schedules.
     """
-    own, order = walk.split(codes)
+    own, order = walk.split(labels.codes)
     own_next = np.full(len(walk), -1)
     own_next[order[own.starts]] = order[own.starts + 1]
     changes = own_next[walk.starts] > walk.starts + 1
     at = walk.starts[changes]
     if len(at) < FEWEST or len(own.starts) < 0.8 * len(own):
         return Evidence.NONE
-    steady = own.steadiness > 0.6
-    if herds and steady and share(walk.clashes) > 0.25 and share(own.clashes) < 0.02:
-        # Times that have lost their seconds also clash, but along one smooth path.
-        return Evidence.SCHEDULES if walk.zigzags else Evidence.NONE
-    gain = (walk.legs[changes] + 1e-3) / (walk.distance(at, own_next[at]) + 1e-3)
-    # A nest or a run of good fixes gains one way only: on leaving it, and not on coming back.
-    gain = np.minimum(gain[1:], gain[:-1])
-    if share(gain > 1) < max(0.6, 1 / 3 + 1.9 / np.sqrt(len(gain))):
+    turns, hourly = len(at) / max(_overlap(own, order), 1), _goes_by_the_hour(own)
+    if herds and walk.zigzags and _keep_schedules(walk, own, labels, turns > 0.5 and not hourly):
+        return Evidence.SCHEDULES
+    one_schedule = walk.steadiness > max(0.8, own.steadiness + 0.2)
+    if one_schedule or not (gain := _gain(walk, own, changes, own_next[at])):
         return Evidence.NONE
     usual = _usual_step(own)
-    together = middle(walk.time[own_next[at]] - walk.time[at]) <= 3 * usual
+    # Errors carry one animal to and fro over the edge of a habitat, but only while it is there.
+    together = turns > 0.1 and middle(walk.time[own_next[at]] - walk.time[at]) <= 3 * usual
     in_sessions = middle(walk.steps[changes]) > 3 * usual or share(walk.clashes[changes]) > 0.25
-    if not (together or (in_sessions and middle(gain) > 1.5)):
+    if not (together or (in_sessions and gain > 1.5)):
         return Evidence.NONE
-    if _goes_by_the_hour(own):
-        return Evidence.POSSIBLE
-    if steady and together:
+    if hourly:
+        irregular = together and walk.steadiness < 0.6
+        return Evidence.POSSIBLE if like_ids or irregular else Evidence.NONE
+    if together and own.steadiness > 0.6:
         return Evidence.SCHEDULES
     if own.follows_paths:
         return Evidence.PATHS
     # Sightings come several to a day and place, and an animal's fixes don't.
     return Evidence.POSSIBLE if share(own.steps == 0) < 0.3 else Evidence.NONE
+
+
+def _keep_schedules(walk: Walk, own: Walk, labels: pd.Categorical, alternate: bool) -> bool:
+    """Whether each value has a schedule of its own, and is not just a place in one schedule."""
+    if own.steadiness > 0.6 and share(walk.clashes) > 0.25 and share(own.clashes) < 0.02:
+        return True
+    # Numbers that take turns could be minutes, or count the fixes of a burst.
+    counts = labels.categories.str.fullmatch(r"\d?\d").all()
+    return alternate and own.steadiness > 0.85 and not counts
+
+
+def _gain(walk: Walk, own: Walk, changes: Mask, own_next: Ints) -> float:
+    """Where the value changes, how much nearer the next fix with the old value is than the next.
+
+    On one animal's track it is farther, whatever the column. Zero if the gain could be chance.
+    """
+    gain = (walk.legs[changes] + 1e-3) / (walk.distance(walk.starts[changes], own_next) + 1e-3)
+    # A nest or a run of good fixes gains one way only: on leaving it, and not on coming back.
+    gain = np.minimum(gain[1:], gain[:-1])
+    if share(gain > 1) < max(0.6, 1 / 3 + 1.9 / np.sqrt(len(gain))):
+        return 0.0
+    # Skipping fixes at random also helps an animal that commutes, but leaves its long legs.
+    return middle(gain) if middle(own.legs) < 0.85 * middle(walk.legs[changes]) else 0.0
+
+
+def _overlap(own: Walk, order: Ints) -> int:
+    """How many fixes fall in a time when two or more of the tracks were running."""
+    running = np.zeros(len(own), dtype=int)
+    running[order[own.edges[:-1]]] += 1
+    running[order[own.edges[1:] - 1]] -= 1
+    return int(np.count_nonzero(running.cumsum() > 1))
 
 
 def _usual_step(walk: Walk) -> float:
@@ -80,7 +108,6 @@ def long_gaps(steps: Floats, usual: float) -> Mask:
 def in_succession(walk: Walk, labels: pd.Categorical, *, like_ids: bool) -> Evidence:
     """For animals that were tracked one after another: at each change, the track breaks off."""
     own, order = walk.split(labels.codes)
-    sizes, durations = np.diff(own.edges), own.time[own.edges[1:] - 1] - own.time[own.edges[:-1]]
     codes = labels.codes[walk.rows]
     changes = np.count_nonzero(codes[walk.starts] != codes[walk.starts + 1])
     # The split numbers its tracks in the order in which they begin.
@@ -88,12 +115,12 @@ def in_succession(walk: Walk, labels: pd.Categorical, *, like_ids: bool) -> Evid
     before = np.flatnonzero(base[1:] == base[:-1])
     if not len(before) or changes > len(before) + FEWEST:
         return Evidence.NONE
-    if middle(sizes) < FEWEST or middle(durations) < DAY:
+    if middle(np.diff(own.edges)) < FEWEST or middle(own.durations) < DAY:
         return Evidence.NONE
     last, first = own.edges[before + 1] - 1, own.edges[before + 1]
-    gaps = long_gaps(np.abs(own.time[first] - own.time[last]), _usual_step(own))
+    pauses, usual = own.time[first] - own.time[last], _usual_step(own)
     apart = _lie_apart(own, before)
-    if not (gaps | apart).all():
+    if not (long_gaps(pauses, usual) | (apart & (pauses > -FEWEST * usual))).all():
         return Evidence.NONE
     names = labels.categories[labels.codes[own.rows[own.edges[:-1]]]]
     if _counts_up(list(names), before):

@@ -34,6 +34,12 @@ class Candidate:
         return has_word(self.name, ID_WORDS) and not self.unlikely
 
     @property
+    def like_ids(self) -> bool:
+        """Whether the name suggests ids, or the values mix letters and digits or are long codes."""
+        codes = self.values.categories.str.contains(r"\d{3}|\d\D*[^\W\d]|[^\W\d]\D*\d")
+        return self.named_as_id or bool(codes.all())
+
+    @property
     def rank(self) -> tuple[bool, int, bool, bool, bool]:
         """Lowest for the best names for animals, among columns that divide the rows alike."""
         names = self.values.categories
@@ -70,13 +76,12 @@ class Search:
     """Whether the table has the columns of a list of sightings or nests."""
 
     def evidence(self, walk: Walk, candidate: Candidate) -> Evidence:
-        found = taking_turns(walk, candidate.values.codes, herds=self.herds)
+        values, like_ids = candidate.values, candidate.like_ids
+        found = taking_turns(walk, values, herds=self.herds, like_ids=like_ids)
         if candidate.unlikely or self.sightings:
             return found if found is Evidence.SCHEDULES else Evidence.NONE
         if not found and self.successions:
-            coded = candidate.values.categories.str.contains(r"\d").all()
-            like_ids = candidate.named_as_id or bool(coded)
-            found = in_succession(walk, candidate.values, like_ids=like_ids)
+            found = in_succession(walk, values, like_ids=like_ids)
         return Evidence.PATHS if found is Evidence.POSSIBLE and candidate.named_as_id else found
 
     def untangle(

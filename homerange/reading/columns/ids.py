@@ -91,7 +91,7 @@ def _names_individuals(ids: pd.Categorical, name: str, table: Table) -> bool:
     blanks = np.count_nonzero(ids.codes == 0) if ids.categories[0] == NO_ID else 0
     once_each = len(ids.categories) - bool(blanks) > 0.9 * (len(ids) - blanks)
     if spellings(name)[1] in _MARKINGS:
-        return 2 * blanks <= len(ids) and not (once_each and len(ids) > 4)
+        return bool(2 * blanks <= len(ids)) and not (once_each and len(ids) > 4)
     if once_each and 2 * blanks > len(ids) and ids.codes[0] and table.points is None:
         raise InputError(
             f"Column {name!r} gives each id once and is empty in the rows below. Fill it down "

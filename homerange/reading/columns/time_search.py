@@ -37,6 +37,8 @@ class Rival:
     """Whether the columns' names led to it."""
     trouble: InputError | None = None
     """What the user must settle if this is the reading. Its times are then only a guess."""
+    in_parts: bool = False
+    """Whether the date comes from several columns."""
 
     @property
     def unlikely(self) -> bool:
@@ -78,12 +80,15 @@ def rivals(table: Table, taken: Collection[str], notation: Notation) -> Iterator
     for roles in days:
         last = max(table.header.index(names[0]) for names in roles.values())
         units = _run_of(table.header[last + 1 :], ("hour", "minute", "second"), counts)
+        # A temperature could pass for seconds, except that it doesn't come near 60.
+        if "second" in units and counts[units["second"][0]][1] < 50:
+            del units["second"]
         readings += [roles, *({**roles, "clock": [name]} for name in hours)]
         readings += [{**roles, **dict(list(units.items())[: n + 1])} for n in range(len(units))]
     others = {role: names for role, names in table.roles.items() if role not in TIME_ROLES}
     for roles in readings:
         if rival := read_rival(replace(table, roles={**others, **roles, **zone}), notation):
-            yield rival
+            yield replace(rival, in_parts="year" in roles)
 
 
 def read_rival(table: Table, notation: Notation) -> Rival | None:
@@ -93,9 +98,9 @@ def read_rival(table: Table, notation: Notation) -> Rival | None:
     except InputError as error:
         with suppress(InputError):
             guess = read_times(table, replace(notation, guess=True))
-            return guess and Rival(guess, trouble=error)
+            return Rival(guess, trouble=error) if guess else None
         return None
-    return found and Rival(found)
+    return Rival(found) if found else None
 
 
 def _kind_of_dates(sample: pd.Series, notation: Notation) -> str | None:
@@ -121,12 +126,9 @@ def _counts_time(sample: pd.Series, values: np.ndarray) -> bool:
 
 
 def _is_clock(sample: pd.Series, named: bool) -> bool:
-    digits = (
-        has_word(str(sample.name), TIME_WORDS) or matches(text(sample), r"^0\d{3}(\d\d)?$").any()
-    )
-    if not (named or digits or holds_times(sample)):
-        return False
     seconds = clocks.time_of_day(sample)[0]
+    if not (named or holds_times(sample) or has_word(str(sample.name), TIME_WORDS)):
+        return _whole_numbers(sample)[1] >= 1000 and bool(np.isfinite(seconds).all())
     # The time taken to get a fix never reaches an hour.
     return share(np.isfinite(seconds)) > 0.8 and bool(np.nanmax(seconds) >= 3600)
 
@@ -172,15 +174,26 @@ def is_credible(rival: Rival, table: Table, walk: Walk) -> bool:
         return not rival.unlikely or walk.follows_paths
     if re.fullmatch(r"(19|20)\d{6}.*", text(sample_of(table.cells[first]))[0].as_py()):
         return True
-    # Serial numbers rise by one, which would be a fix every second.
-    return walk.steadiness > 0.5 and middle(walk.steps[walk.steps > 0]) > 1
+    if rival.in_parts:
+        in_order = share(np.diff(walk.rows)[walk.starts][walk.steps > 0] > 0) > 0.9
+        return in_order or walk.follows_paths
+    # Serial numbers rise by one or a few, which would be a fix every second or so.
+    step = middle(np.diff(np.unique(walk.time)))
+    return (walk.steadiness > 0.5 and step > 1) or (walk.follows_paths and step > 60)
 
 
 def best_rivals(scored: Sequence[tuple[Rival, Walk]]) -> list[Rival]:
     """The readings that nothing tells apart. A walk has its fixes of one time shuffled."""
+    scored = [a for a in scored if not any(_is_stamp(a[0], b[0]) for b in scored)] or scored
     costs = [np.log(walk.legs + 1).mean() if len(walk.legs) else 0.0 for _, walk in scored]
     margin = 0.05 + 2 / np.sqrt(max(len(walk.legs) for _, walk in scored) + 1)
     left = [pair for pair, cost in zip(scored, costs, strict=True) if cost <= min(costs) + margin]
+    # A capture date with the clock gives tracks too, if they are cut up by a count of days.
+    left = [
+        pair for pair in left if len(pair[1]) and middle(pair[1].durations) > clocks.DAY
+    ] or left
+    fewest = min(len(walk.edges) - 1 for _, walk in left)
+    left = [pair for pair in left if len(pair[1].edges) - 1 <= 1.5 * fewest]
     left = [pair for pair in left if not any(_refines(other, pair) for other in left)]
     left = [pair for pair in left if pair[0].named or not pair[0].unlikely] or left
     steadiest = max(walk.steadiness for _, walk in left)
@@ -198,11 +211,24 @@ def _refines(finer: tuple[Rival, Walk], coarser: tuple[Rival, Walk]) -> bool:
         return False
     if other.found.dates_only and not rival.found.dates_only:
         later = rival.found.seconds - other.found.seconds
-        kept = not rival.found.counted or walk.steadiness > 0.5 >= other_walk.steadiness
+        kept = (
+            rival.named or not rival.found.counted or walk.steadiness > 0.5 >= other_walk.steadiness
+        )
         return kept and share((later >= 0) & (later < clocks.DAY)) > 0.9
     return set(rival.found.columns) > set(other.found.columns) and (
-        walk.steadiness >= other_walk.steadiness
+        walk.steadiness > other_walk.steadiness - 0.1
     )
+
+
+def _is_stamp(rival: Rival, other: Rival) -> bool:
+    """Whether times with no known name come after others by a varying while, as uploads do."""
+    lag = rival.found.seconds - other.found.seconds
+    lag = lag[np.isfinite(lag)]
+    if rival.named or other.found.dates_only or share(lag >= 0) < 0.95:
+        return False
+    if len(pd.unique(other.found.seconds)) < 0.9 * len(pd.unique(rival.found.seconds)):
+        return False
+    return 0 < middle(lag) < 30 * clocks.DAY and bool(np.ptp(lag) > 3600)
 
 
 def _follows(later: Floats, first: Floats) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 from homerange.core.arrays import Floats, Times
 from homerange.core.errors import InputError
 from homerange.reading.columns.names import Vocabulary, spellings
-from homerange.reading.columns.vocabulary import TIME_ROLES
+from homerange.reading.columns.vocabulary import MOVEBANK, TIME_ROLES
 from homerange.reading.parse import clocks, dates, zones
 from homerange.reading.parse.clocks import DAY
 from homerange.reading.parse.dates import Notation, Stamps
@@ -39,7 +39,7 @@ class FoundTimes:
     from_maker: bool = False
     """Whether the format's makers say that this is the time of the fix."""
     counted: bool = False
-    """Whether the time of day comes from plain numbers of hours and minutes."""
+    """Whether the time of day comes from plain numbers, which might be anything."""
 
     def remarking(self, remark: str) -> Self:
         return replace(self, remark="; ".join(filter(None, [self.remark, remark])))
@@ -110,7 +110,7 @@ def _in_utc(found: FoundTimes, table: Table, notation: Notation) -> FoundTimes:
         return found
     if notation.one_session:
         return replace(found, remark="converted to UTC" if np.any(stamps.zoned) else "")
-    if "movebank" in table.roles and [spellings(n)[0] for n in found.columns] == ["timestamp"]:
+    if table.has_any(MOVEBANK) and [spellings(n)[0] for n in found.columns] == ["timestamp"]:
         found = replace(found, stated=True, from_maker=True)
         return found.remarking("" if np.all(stamps.zoned) else "UTC, as always in Movebank")
     if np.all(stamps.zoned | np.isnat(stamps.values)):
@@ -250,7 +250,8 @@ def _with_clock(
         if np.isfinite(seconds).sum() * 2 > filled(column).sum():
             offset = notation.offsets(zone_names, clock)
             values = dates.later(days.values, seconds - np.nan_to_num(offset))
-            return FoundTimes((*names, clock), Stamps(values, ~np.isnan(offset)))
+            stamps = Stamps(values, ~np.isnan(offset))
+            return FoundTimes((*names, clock), stamps, counted=_is_digits(column))
         if matches(text(column), r"^\d\d?[.,]\d\d$").mean() > 0.5:
             raise InputError(
                 f"Column {clock!r} could hold hours and minutes, or decimal hours. Write its times "
@@ -265,10 +266,14 @@ def _with_clock(
     return FoundTimes(names, days)
 
 
+def _is_digits(column: pd.Series) -> bool:
+    return column.dtype.kind != "m" and not matches(text(column.iloc[:200]), ":").any()
+
+
 def _is_overruled(table: Table, column: pd.Series, seconds: Floats) -> bool:
     """Whether plain numbers disagree with a column of hours. ATS's FixTime is a duration."""
     hour = table.first("hour")
-    if hour is None or column.dtype.kind == "m" or matches(text(column.iloc[:200]), ":").any():
+    if hour is None or not _is_digits(column):
         return False
     return bool(np.mean(seconds // 3600 == table.numbers(hour)) < 0.5)
 

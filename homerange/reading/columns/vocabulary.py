@@ -115,8 +115,6 @@ ROLES = TIME_ROLES | {
     "study": words("study_name study_id"),
     "zone": _forms("* study_*", "time_zone tz")
     + words("tzone utc_offset gmt_offset tz_offset zeitzone fuseau_horaire zona_horaria zone"),
-    "movebank": words("location_long location_l individual_local_identifier tag_local_identifier"),
-    "sighting": words("basis_of_record occurrence_id observer recorded_by count nest nest_id"),
     "predeployment": words("predeployment_data"),
     "presence": words("occurrence_status"),
     "deviation": words("location_error"),
@@ -139,7 +137,15 @@ ROLES = TIME_ROLES | {
     "fix_status": words("fix_status fix_type gps_fix_type gps_fix_attempt gps_status fix nav"),
     "eobs_status": words("eobs_status"),
 }
-TRACKING = Vocabulary(ROLES, numeric=words("x y deviation major minor radius dop"))
+TRACKING = Vocabulary(
+    ROLES, numeric=words("x y deviation major minor radius dop"), temporal=words("time clock")
+)
+# Columns that show what kind of table it is.
+MOVEBANK = words("""
+    location_long location_l individual_local_identifier tag_local_identifier deploy_on_timestamp
+    deploy_on_date
+""")
+SIGHTINGS = words("basis_of_record occurrence_id observer recorded_by count nest nest_id")
 
 DEPLOYMENTS = Vocabulary(
     {
@@ -148,7 +154,6 @@ DEPLOYMENTS = Vocabulary(
         + words("deployment_start capture_date release_date"),
         "end": _forms("* *timestamp *datetime *date *time", "end deploy_off retrieved to stop")
         + words("deployment_end retrieval_date"),
-        "movebank": words("deploy_on_timestamp deploy_on_date"),
     },
     needs=(),
     numeric=(),

@@ -44,7 +44,8 @@ def find_layout(head: Sequence[Line], vocabulary: Vocabulary) -> Layout:
     def score(row: list[str]) -> tuple[bool, int, int]:
         names = [cell for cell in row if cell.strip() and not _STARTS_AS_NUMBER.match(cell)]
         roles = vocabulary.match(names)
-        return vocabulary.is_met_by(roles), len(roles), len(names)
+        met = vocabulary.is_met_by(roles) and (bool(roles) or len(names) > 1)
+        return met, len(roles), len(names)
 
     rows = [row for _, row in head] or [[]]
     scores = [score(row) for row in rows]
