@@ -26,7 +26,7 @@ from homerange.reading.columns.times import FoundTimes, read_times
 from homerange.reading.columns.vocabulary import SIGHTINGS
 from homerange.reading.copies import copied_rows
 from homerange.reading.doubts import Glance, is_tangled
-from homerange.reading.parse.labels import joined, labels
+from homerange.reading.parse.labels import joined, labels, replaced, uniform
 from homerange.reading.table import Table
 from homerange.reading.walks import FEWEST, Walk
 
@@ -209,13 +209,18 @@ class Inquiry:
 
     def _divided(self, ids: FoundIds, chosen: Candidate, times: FoundTimes) -> FoundIds:
         """The column's values; or both columns', where animals are numbered within each group."""
-        found = FoundIds(chosen.values, chosen.name, "chosen because it untangles the tracks")
+        # A label that only rows with no time have, such as Total, is no animal's.
+        untimed = ~np.asarray(
+            chosen.values.isin(chosen.values[np.isfinite(times.seconds)].unique())
+        )
+        values = replaced(chosen.values, untimed, uniform(len(untimed), NO_ID))
+        found = FoundIds(values, chosen.name, "chosen because it untangles the tracks")
         if ids.column is None:
             return found
         walk = self._walk(np.flatnonzero(self._rows(ids)), chosen.values, times)
         group = Candidate(ids.column, ids.values, 0, unlikely=False)
         if Search(herds=True, successions=False, sightings=False).evidence(walk, group):
-            both = joined(ids.values, chosen.values, "{}_{}")
+            both = joined(ids.values, values, "{}_{}")
             return FoundIds(both, chosen.name, f"within each {ids.column}")
         return found
 

@@ -173,3 +173,8 @@ def test_places_that_recur_are_no_copy(read):
 def test_a_large_table_is_judged_by_a_sample(read):
     frame = pair(n=20_000)
     assert_as(read(frame.rename(columns={"id": "wer"})), frame)
+
+
+def test_a_row_of_totals_is_no_animal(read):
+    frame = together(pair(), pd.DataFrame({"id": ["Total"], "lon": [4540.0], "lat": [19040.0]}))
+    assert [id for id in read(frame.rename(columns={"id": "wer"})).tracks() if id] == ["A", "B"]
