@@ -12,7 +12,7 @@ _FEWEST_PLACES = 10
 def copied_rows(x: Floats, y: Floats, times: Times, ids: Ints, rows: Ints) -> Ints:
     """Those of the rows that repeat others of their id, at a constant shift in time."""
     found: list[Ints] = [np.arange(0)]
-    for id in _suspects(x, y, ids, rows):
+    for id in _suspects(x, y, times, ids, rows):
         own = rows[ids[rows] == id]
         track = pd.DataFrame({"x": x[own], "y": y[own], "time": times[own].view(np.int64)}, own)
         # Summer time gives a copy two shifts.
@@ -22,19 +22,22 @@ def copied_rows(x: Floats, y: Floats, times: Times, ids: Ints, rows: Ints) -> In
     return np.concatenate(found)
 
 
-def _suspects(x: Floats, y: Floats, ids: Ints, rows: Ints) -> Ints:
-    """The ids in which some of a sample of positions occur just twice or three times."""
+def _suspects(x: Floats, y: Floats, times: Times, ids: Ints, rows: Ints) -> Ints:
+    """The ids in which a twentieth of a sample of fixes recur after one and the same time."""
     probes = rows[:: min(_PROBE_EVERY, len(rows) // 2000 + 1)]
     # A table of the low bits finds the few rows that could match, far faster than a search.
-    keys = np.ascontiguousarray(x).view(np.int64) >> 4 & 0xFFFFF
+    with np.errstate(invalid="ignore", over="ignore"):
+        keys = (x + np.pi * y).view(np.int64) & 0xFFFFF
     wanted = np.zeros(1 << 20, dtype=bool)
     wanted[keys[probes]] = True
     alike = rows[wanted[keys if len(rows) == len(keys) else keys[rows]]]
     alike = alike[np.lexsort((y[alike], x[alike], ids[alike]))]
     same = np.all([key[alike][1:] == key[alike][:-1] for key in (ids, x, y)], axis=0)
-    starts = np.flatnonzero(np.r_[True, ~same, True])
-    sizes = np.diff(starts)
-    return np.unique(ids[alike[starts[:-1][(sizes > 1) & (sizes < 4)]]])
+    shifts = np.abs(np.diff(times[alike].view(np.int64)))
+    same &= shifts > 0
+    pairs, counts = np.unique([ids[alike[1:][same]], shifts[same]], axis=1, return_counts=True)
+    probed = np.bincount(ids[probes], minlength=int(ids.max(initial=0)) + 1)
+    return np.unique(pairs[0, 20 * counts >= probed[pairs[0]]])
 
 
 def _one_copy(track: pd.DataFrame) -> Ints:

@@ -80,12 +80,13 @@ class Inquiry:
         glance = self._glance(ids, times)
         if self.subject.trust_ids and (pooled := pooled_column(self.table, ids, glance.times)):
             return Identified(ids, times, pooled)
-        if is_tangled(sample or glance.sample()) or (
+        tangled = is_tangled(sample or glance.sample())
+        if tangled or (
             self._search(ids).successions
             and self._has_spare_columns(ids, times)
             and glance.breaks_off(at_gaps=ids.column is None)
         ):
-            return self._untangled(ids, times)
+            return self._untangled(ids, times, tangled=tangled)
         return Identified(ids, times)
 
     def _ids(self, times: FoundTimes | None) -> FoundIds:
@@ -188,7 +189,7 @@ class Inquiry:
         able = self._untangle(ids, times)[1] if is_tangled(walk) else []
         return walk.split(able[0].values.codes)[0] if able else walk
 
-    def _untangled(self, ids: FoundIds, times: FoundTimes) -> Identified:
+    def _untangled(self, ids: FoundIds, times: FoundTimes, *, tangled: bool) -> Identified:
         walk, able, sure = self._untangle(ids, times)
         names = [each.name for each in able]
         if self.subject.trust_ids:
@@ -202,7 +203,7 @@ class Inquiry:
             )
         if able:
             ids, walk = self._divided(ids, able[0], times), walk.split(able[0].values.codes)[0]
-        notes = self._unexplained(walk, ids, times)
+        notes = self._unexplained(walk, ids, times) if tangled else ()
         if ids.column is None and (hinted := [c.name for c in self._candidates if c.named_as_id]):
             notes += (f"If {hinted[0]!r} names several animals, say so with --id.",)
         return Identified(ids, times, notes=notes)
