@@ -13,11 +13,11 @@ HOUR, DAY = 3_600.0, 86_400.0
 FEWEST_FIXES = 20
 """Fewer cannot show both a wait at the centre and the shape of a trip."""
 NOISE = 15.0
-"""Metres per axis, where no error is stated. Boobies on the nest scatter by 4 to 10."""
+"""Metres per axis, where no error is stated. Boobies on the nest scatter by 4 to 8."""
 SAMPLE = 128
 """Moments compared in the search for a centre. They give a share of time to within 4 points."""
 LEAST_SHARE = 0.25
-"""Of the time, at the centre: under the third of a hard-working parent, over a fisher's 0.2."""
+"""Of the time, at the centre: a margin under the third that a hard-working parent spends there."""
 LEAST_TIME = 0.02
 """Of the time, on either side of the ring. One two-hour trip in four days is this much."""
 RING = 4
@@ -72,7 +72,7 @@ class _Path:
         joined[np.searchsorted(time, periods(time)[:, 0])] = joined[-1] = False
         steps = np.diff(time, prepend=time[0], append=time[-1]) * joined
         held = steps[1:] + steps[:-1] if steps.any() else np.ones(len(time))
-        error = np.full(len(time), NOISE) if error is None else np.nan_to_num(error, nan=NOISE)
+        error = np.full(len(time), NOISE) if error is None else np.where(error > 0, error, NOISE)
         return cls(points, time, error, joined, held / held.sum())
 
     def moments(self) -> Ints:
@@ -85,10 +85,14 @@ class _Path:
         linked = padded[1:] & padded[:-1] & self.joined
         return np.column_stack([np.flatnonzero(wanted & ~to) for to in (linked[:-1], linked[1:])])
 
+    def flanked(self, rows: Ints) -> Mask:
+        """Whether each run has a fix before it, and one after, shaped (n, 2)."""
+        return np.column_stack([self.joined[rows[:, 0]], self.joined[rows[:, 1] + 1]])
+
     def absences(self, away: Mask) -> tuple[Ints, Mask]:
         """Each run of fixes away, with the fix to either side, and whether it has both."""
         rows = self.runs(away)
-        seen = self.joined[rows + [0, 1]]
+        seen = self.flanked(rows)
         return rows + seen * [-1, 1], seen[:, 0] & seen[:, 1]
 
 
@@ -112,11 +116,12 @@ def find_central_place(
     if len(time) < FEWEST_FIXES and not assume:
         return None
     path = _Path.of(points, time, error)
-    candidates = _candidates(path) if centre is None else [centre]
+    # Loggers are put on at the nest, however little of the track is spent there.
+    candidates = [_densest(path), points[0]] if centre is None else [centre]
     if _never_leaves(path):
         distance = _between(points, candidates[0])
         return _place(path, candidates[0], radius or min(distance.max(), BUFFER), np.inf, shortest)
-    found = [(spot, _radius(path, _between(points, spot))) for spot in candidates]
+    found = [(spot, _radius(path, spot)) for spot in candidates]
     ringed = [(spot, edge) for spot, edge in found if edge is not None]
     chosen = next((each for each in ringed if _forages(path, *each)), None)
     if chosen is None and not assume:
@@ -134,52 +139,72 @@ def _between(points: Floats, others: Floats) -> Floats:
     return np.asarray(chord)
 
 
-def _middle(points: Floats) -> Floats:
-    middle = np.median(points, axis=0)
+def _densest(path: _Path) -> Floats:
+    """The middle of the smallest circle that holds `LEAST_SHARE` of the time."""
+    sample = path.points[path.moments()]
+    apart = np.sum([np.subtract.outer(axis, axis) ** 2 for axis in sample.T], axis=0)
+    reach = np.sort(apart, axis=1)[:, int(SAMPLE * LEAST_SHARE)]
+    middle = np.median(sample[apart[reach.argmin()] <= reach.min()], axis=0)
     if len(middle) == 3:
-        middle *= np.linalg.norm(points[0]) / (np.linalg.norm(middle) or 1)
+        middle *= np.linalg.norm(sample[0]) / np.linalg.norm(middle)
     return np.asarray(middle)
 
 
-def _candidates(path: _Path) -> list[Floats]:
-    """Where the time is most concentrated, and where the track begins if it waits or ends there.
-
-    Loggers are put on and taken off at the nest, however little of the track is spent on it.
-    """
-    points, sample = path.points, path.points[path.moments()]
-    apart = sum(np.subtract.outer(axis, axis) ** 2 for axis in sample.T)
-    reach = np.sort(apart, axis=1)[:, int(SAMPLE * LEAST_SHARE)]
-    densest = _middle(sample[np.asarray(apart)[reach.argmin()] <= reach.min()])
-    near = _between(points[[min(1, len(points) - 1), -1]], points[0]) <= 6 * path.error[0]
-    return [densest, _middle(points[:3] if near[0] else points[:1])] if near.any() else [densest]
-
-
 def _best_guess(path: _Path, candidates: list[Floats]) -> tuple[Floats, float]:
-    """A centre and radius for a track that shows neither plainly."""
-    furthest = _between(path.points, candidates[-1]).max()
-    return candidates[-1], float(max(min(furthest / 20, BUFFER), 3 * np.median(path.error)))
+    """A centre, and a radius that is small beside the track, where it shows neither plainly."""
+    distance = _between(path.points, candidates[0])
+    radius = float(max(min(distance.max() / 20, BUFFER), 3 * np.median(path.error)))
+    return candidates[0 if path.share[distance <= radius].sum() >= LEAST_SHARE else -1], radius
 
 
 def _never_leaves(path: _Path) -> bool:
     """Whether a close watch shows nothing but noise: small, and as wide in minutes as in all."""
+    # Half a day is a whole night or a whole day. Noise forgets itself in a quarter of an hour.
     time, lag = path.time, 15 * 60
     steps = np.diff(time)
     if steps[steps <= lag].sum() < DAY / 2 or len(time) < FEWEST_FIXES:
         return False
-    # Noise has long tails, but one fix in a hundred ten errors out is an animal going somewhere.
-    some = path.moments()
-    if np.median(_between(path.points[some], _middle(path.points[some])) - path.error[some]) > 0:
-        return False
-    distance = _between(path.points, _middle(path.points[some]))
-    if np.mean(distance > 10 * path.error) > 0.01:
+    far = _between(path.points, np.median(path.points[path.moments()], axis=0)) / path.error
+    # Half of Gaussian noise is within 1.2 errors. Real noise has long tails, but not this long.
+    if np.mean(far > 1.5) > 0.5 or np.mean(far > 10) > 0.01:
         return False
     later = np.minimum(np.searchsorted(time, time + lag), len(time) - 1)
     soon = _between(path.points, path.points[later]).mean()
     ever = _between(path.points, np.roll(path.points, len(time) // 3, axis=0)).mean()
+    # Boobies on the nest give 0.74 to 0.96. A range that takes half an hour to cross gives 0.63.
     return bool(soon >= 0.7 * ever)
 
 
-def _radius(path: _Path, distance: Floats) -> float | None:
+def _radius(path: _Path, centre: Floats) -> float | None:
+    distance = _between(path.points, centre)
+    return _round_gaps(path, distance) or _empty_ring(path, distance)
+
+
+def _round_gaps(path: _Path, distance: Floats) -> float | None:
+    """The radius that holds the ends of the gaps, if the logger falls silent near the centre.
+
+    Gaps that follow a clock end as far out as other fixes do: in a Gaussian range, one in six
+    ends within half the median distance.
+    """
+    steps = np.diff(path.time) * path.joined[1:-1]
+    if not steps.any():
+        return None
+    gaps = np.flatnonzero(steps > 5 * np.median(steps[steps > 0]))
+    if len(gaps) < HABIT - 1:
+        return None
+    ends = np.maximum(distance[gaps], distance[gaps + 1])
+    near = ends < np.median(distance) / 2
+    if near.mean() < 0.75 or steps[gaps[near]].sum() < LEAST_SHARE * steps.sum():
+        return None
+    return float(max(ends[near].max(), 3 * np.median(path.error), _loafing(distance)))
+
+
+def _loafing(away: Floats) -> float:
+    """The ground round the centre that is too small beside the trips to be one."""
+    return min(float(np.median(away)) / 20, COLONY)
+
+
+def _empty_ring(path: _Path, distance: Floats) -> float | None:
     """The middle of the emptiest ring that parts time at the centre from time away, if any does."""
     per_ring = 8
     bins = np.log(np.maximum(distance, 1)) * (per_ring / np.log(RING))
@@ -187,14 +212,14 @@ def _radius(path: _Path, distance: Floats) -> float | None:
     inside, outside = within[:-per_ring], 1 - within[per_ring:]
     middles = RING ** ((np.arange(len(inside)) + 1) / per_ring + 0.5)
     ring = within[per_ring:] - inside
-    # Of a Gaussian range, such a ring holds at least three times what is inside or beyond it.
+    # Of a Gaussian range, such a ring holds several times what is inside it or beyond.
     empty = (ring < inside / 4) & (ring < outside / 2) & (middles > 3 * np.median(path.error))
     empty &= np.minimum(inside, outside) > LEAST_TIME
     if not empty.any():
         return None
     fullness = ring[empty] / np.minimum(inside, outside)[empty]
     radius = middles[empty][fullness.argmin()]
-    return float(max(radius, min(np.median(distance[distance > radius]) / 20, COLONY)))
+    return float(max(radius, _loafing(distance[distance > radius])))
 
 
 def _forages(path: _Path, centre: Floats, radius: float) -> bool:
@@ -204,8 +229,9 @@ def _forages(path: _Path, centre: Floats, radius: float) -> bool:
     rows, complete = path.absences(~_waiting(path, home))
     real = np.array([(distance[a : b + 1] > 2 * radius).sum() > 1 for a, b in rows], dtype=bool)
     rows, complete = rows[real], complete[real]
-    if not complete.any():
+    if not complete.any() or _rests_elsewhere(path, home):
         return False
+    # Without a habit, only a centre as small as the noise tells a nest from a range.
     habit, share = complete.sum() >= HABIT, path.share[home].sum()
     spot = np.median(distance[home] - 3 * np.maximum(path.error[home], NOISE)) <= 0
     if not (habit or spot) or (share < LEAST_SHARE and not (spot and home[0] and home[-1])):
@@ -215,14 +241,24 @@ def _forages(path: _Path, centre: Floats, radius: float) -> bool:
     trip = (lasts < SEASON) & (complete | (lasts < max(2 * lasts[complete].max(), OUTING)))
     for at in np.flatnonzero(trip & (lasts > (OUTING if habit else 0))):
         trip[at] = not _settles(path, *rows[at])
+    # A margin over half, so that a season elsewhere is left for the search for stays.
     return bool(lasts[trip].sum() > 2 * lasts[~trip].sum())
+
+
+def _rests_elsewhere(path: _Path, home: Mask) -> bool:
+    """Whether it spends longer at other spots than at this one. A bird on the sea drifts."""
+    rows = path.moments()
+    away = rows[~home[rows]]
+    together = _between(path.points[away, None], path.points[away]) <= 3 * NOISE
+    return bool((together & (away != away[:, None])).any(axis=1).sum() > home[rows].sum())
 
 
 def _waiting(path: _Path, home: Mask) -> Mask:
     """The fixes at the centre, less those of an animal that only passes its old den."""
     rows = path.runs(home)
     lasts = np.diff(path.time[rows])[:, 0]
-    inner = path.joined[rows + [0, 1]].all(axis=1)
+    # A visit is a wait if it lasts a short night, or is not slight beside the longest.
+    inner = path.flanked(rows).all(axis=1)
     waiting = home.copy()
     waiting[home] = np.repeat(
         ~inner | (lasts >= min(lasts.max() / 20, 6 * HOUR)), np.diff(rows)[:, 0] + 1
@@ -253,7 +289,11 @@ def _place(
     beyond = distance > reach + (3 * path.error if shortest is None else 0)
     count = np.append(0, beyond.cumsum())
     kept = count[rows[:, 1] + 1] - count[rows[:, 0]] >= (2 if shortest is None else 1)
-    kept &= np.diff(path.time[rows])[:, 0] >= (shortest or 0)
+    lasts = np.diff(path.time[rows])[:, 0]
+    if shortest is None and kept.any():
+        # A turn round the colony is brief beside a trip, but an hour is a trip beside any other.
+        shortest = min(lasts[kept].max() / 10, HOUR)
+    kept &= lasts >= (shortest or 0)
     gone = np.append(0, _between(path.points[1:], path.points[:-1]).cumsum())
     trips = tuple(
         Trip(a, b, float(distance[a : b + 1].max()), float(gone[b] - gone[a]), whole)
