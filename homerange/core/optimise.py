@@ -20,16 +20,18 @@ LONGEST_MOVE = 2.0
 
 def derivatives(function: Objective, at: Floats, value: float) -> tuple[Floats, Floats]:
     """The gradient and Hessian by central differences. `value` is `function(at)`."""
-    steps = STEP * np.eye(len(at))
-    ahead = np.array([function(at + step) for step in steps])
-    behind = np.array([function(at - step) for step in steps])
+    steps, pairs = STEP * np.eye(len(at)), list(combinations(range(len(at)), 2))
+    moves = np.array([*steps, *(steps[i] + steps[j] for i, j in pairs)])
+    points, values = at + np.concatenate([moves, -moves]), np.empty(2 * len(moves))
+    # Points that differ only in the first parameter come in turn, so that they can share work.
+    for place in np.lexsort(points.T).tolist():
+        values[place] = function(points[place])
+    ahead, behind = values.reshape(2, -1)
     bend = ahead + behind - 2 * value
-    hessian = np.diag(bend)
-    for i, j in combinations(range(len(at)), 2):
-        both = steps[i] + steps[j]
-        mixed = function(at + both) + function(at - both) - 2 * value
+    hessian = np.diag(bend[: len(at)])
+    for (i, j), mixed in zip(pairs, bend[len(at) :], strict=True):
         hessian[i, j] = hessian[j, i] = (mixed - bend[i] - bend[j]) / 2
-    return (ahead - behind) / (2 * STEP), hessian / STEP**2
+    return (ahead - behind)[: len(at)] / (2 * STEP), hessian / STEP**2
 
 
 def inverse(hessian: Floats, flattest: float = 1e-3) -> Floats:
