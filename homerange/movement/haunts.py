@@ -10,14 +10,14 @@ from homerange.core.arrays import Floats, Ints, Mask
 DAY = 86_400.0
 SAMPLE = 256
 """Fixes that stand for a stretch of track, so that a long one costs no more than a short one."""
-WINDOWS = (63, 21, 7)
-"""In sampled fixes: a quarter of the stretch, down to the 3% that the briefest range may take."""
+WINDOWS = (63, 21, 9)
+"""In sampled fixes: a quarter of the stretch, down to less than the briefest range."""
 REACH = 2.1
 """Times the radius that holds 3/4 of the fixes. That is 3.5 σ, and 99.8%, of a Gaussian range."""
 ROUNDS = 10
-"""A patch on a straight path grows by half each round, so from 3% of it to all of it in nine."""
-APART = 2.15
-"""Standard deviations to the 90% ellipse. Two patches are apart if those do not meet."""
+"""On a straight path a patch grows by half each round, so from 3% of it to all in nine."""
+APART = 4.0
+"""Pooled standard deviations between two places. Ranges 6 apart measure over 4.4 in 98% of runs."""
 LAGS = np.array([1, 2, 3, 4, 6, 8, 11, 16, 23, 32, 45, 64, 90, 128])
 
 
@@ -37,6 +37,9 @@ class Path:
         span = np.searchsorted(total, moments)
         rows = np.searchsorted(self.clock, ends[span] - (total[span] - moments))
         return np.unique(rows.clip(*spans[span].T))
+
+    def part(self, first: int, last: int) -> "Path":
+        return Path(self.points[first : last + 1], self.clock[first : last + 1], self.error)
 
     def durations(self, spans: Ints) -> Floats:
         return self.clock[spans[:, 1]] - self.clock[spans[:, 0]]
@@ -104,9 +107,11 @@ class Haunt:
         return np.sqrt(squared((points - self.centre) @ whitening))
 
     def is_apart(self, other: "Haunt") -> bool:
+        """The more a patch is used, the further out its fringe can pass for another one."""
         line = other.centre - self.centre
-        widths = sum(np.sqrt(line @ each.covariance @ line) for each in (self, other))
-        return bool(line @ line > APART * widths)
+        pooled = line @ (self.covariance + other.covariance) @ line / 2
+        needed = APART**2 + 2 * abs(np.log(self.time / other.time))
+        return bool((line @ line) ** 2 > needed * pooled)
 
     def time_shared(self, other: "Haunt") -> float:
         ours, theirs = self.path.clock[self.spans], self.path.clock[other.spans]

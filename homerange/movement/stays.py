@@ -2,21 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
 from homerange.core.arrays import Floats, Ints
-from homerange.movement.haunts import DAY, Haunt, Path, find_haunts, runs
+from homerange.movement.haunts import DAY, Haunt, Path, find_haunts
+from homerange.movement.visits import CORE, FAR, FEWEST, between, find_visits
 
 CROSSINGS = 10
-SHARE, SEASON = 0.03, 14 * DAY
-DEN, DENNING = 30.0, 7 * DAY
+"""In a typical visit to a range. A random walk measures about 5, and 98% of stays of 20 over 10."""
+WEEK, SHARE = 7 * DAY, 0.05
+"""A visit to a range lasts a week, or this share of a short track. Buffalo camp for up to 4%."""
+DEN = 30.0
+"""Metres. GPS error alone spreads a sleeping animal so far, so such a spot needs the full week."""
 FILLED = 0.7
-CORE = 2.0
-AWAY = 5.0
-FAR = 10.0
-FEWEST = 3
+"""The share of a range's time that smaller ranges inside it must hold to take its place."""
+PER_MOVE = 8
+"""Crossings for each move. Commuters between two patches make under 5, and shifters over 12."""
+SETTLED, SURE = 12, 30
+"""Crossings of all the ranges: times their share of the track, or else whatever that share."""
+SEASON = 0.2
+"""The share of a track from which an absence that ends in a return is more than a foray."""
 
 
 @dataclass(frozen=True)
@@ -26,143 +34,143 @@ class Visit:
     place: int
     """From 1, in order of first arrival. A return has the same number."""
     kind: Literal["range", "stopover"]
+    """The same for every visit to one place."""
     first: int
     """A row of the track. Both this and `last` belong to the visit."""
     last: int
 
 
 def find_stays(points: Floats, time: Floats, error: Floats | None) -> list[Visit]:
-    """The visits in time order, or none if the track is best left whole."""
+    """The visits in time order, or none if the track is best left whole.
+
+    Points are in metres, on a plane or from the Earth's centre. Times are sorted seconds, and
+    errors are one standard deviation per axis. Rows in no visit are travel.
+    """
     if len(time) < 2 * CROSSINGS or time[-1] - time[0] < 2 * DAY:
         return []
     path = _path(points, time, error)
     ranges = _ranges(path, 0, len(time) - 1)
     if not ranges:
         return []
-    visits = _visits(path, ranges)
-    known = len(ranges)
-    for first, last in _between(path, visits, 0, len(time) - 1, _briefest(path)):
+    visits, known = find_visits(path, ranges), len(ranges)
+    # A week in a track of years is too brief to show until its stretch is sampled alone.
+    for first, last in between(path, visits, _briefest(path)):
         ranges += [new for new in _ranges(path, first, last) if all(map(new.is_apart, ranges))]
     if len(ranges) > known:
-        visits = _visits(path, ranges)
-    if not _has_moved(path, ranges, visits):
-        return []
-    return _numbered(path, ranges, visits)
+        visits = find_visits(path, ranges)
+    visited = [ranges[index] for index in np.unique(visits[:, 2])]
+    if _has_settled(path, visited) and _has_moved(path, visited, visits):
+        return _numbered(path, ranges, visits)
+    return []
 
 
 def _path(points: Floats, time: Floats, error: Floats | None) -> Path:
     steps = np.diff(time)
+    # A night without fixes, or two that were missed, is not yet a gap.
     longest = max(DAY, 3 * float(np.median(steps[steps > 0])))
-    clock = np.concatenate([[0], np.minimum(steps, longest).cumsum()])
+    clock = np.append(0, np.minimum(steps, longest).cumsum())
     stated = np.empty(0) if error is None else error[np.isfinite(error)]
     return Path(points, clock, max(1.0, float(np.median(stated)) if len(stated) else 0))
 
 
 def _briefest(path: Path) -> float:
-    return max(DAY, min(SHARE * float(path.clock[-1]), SEASON))
-
-
-def _is_range(haunt: Haunt) -> bool:
-    return (
-        haunt.visit >= _briefest(haunt.path)
-        and haunt.crossings >= CROSSINGS
-        and (haunt.spread > DEN or haunt.visit >= DENNING)
-    )
+    return min(SHARE * float(path.clock[-1]), WEEK)
 
 
 def _ranges(path: Path, first: int, last: int) -> list[Haunt]:
-    return _choose([each for each in find_haunts(path, first, last) if _is_range(each)])
+    briefest = _briefest(path)
+    return _choose(
+        [
+            each
+            for each in find_haunts(path, first, last)
+            if each.visit >= briefest
+            and each.crossings >= CROSSINGS
+            and (each.spread > DEN or each.visit >= WEEK)
+        ]
+    )
 
 
 def _choose(haunts: list[Haunt]) -> list[Haunt]:
+    """Of nested haunts, most used first, keep the outer unless it is made of separate ranges."""
     chosen: list[Haunt] = []
     while haunts:
         outer, *rest = haunts
         inner = [each for each in rest if outer.time_shared(each) > each.time / 2]
         haunts = [each for each in rest if each not in inner]
         parts = _choose(inner)
-        if len(parts) < 2 or sum(each.time for each in parts) < FILLED * outer.time:
+        if sum(each.time for each in parts) < FILLED * outer.time or not _has_shifted(parts):
             parts = [outer]
         chosen += [each for each in parts if all(map(each.is_apart, chosen))]
     return chosen
 
 
-def _visits(path: Path, ranges: list[Haunt]) -> Ints:
-    count = len(path.clock)
-    nearest, least = np.zeros(count, int), np.full(count, np.inf)
-    for index, each in enumerate(ranges):
-        distances = each.distances(path.points)
-        nearest[distances < least] = index
-        least = np.minimum(least, distances)
-    away = runs(least > AWAY)
-    breaks = np.zeros(count, int)
-    breaks[away[(path.durations(away) >= DAY), 0]] = 1
-    absences, rows = breaks.cumsum(), np.flatnonzero(least <= CORE)
-    for _ in range(2):
-        changes = (np.diff(nearest[rows]) != 0) | (np.diff(absences[rows]) != 0)
-        starts = np.flatnonzero(np.concatenate([[True], changes]))
-        sizes = np.diff(starts, append=len(rows))
-        spans = np.column_stack([rows[starts], rows[starts + sizes - 1]])
-        kept = (path.durations(spans) >= DAY) & (sizes >= FEWEST)
-        if not kept.any():
-            return np.empty((0, 3), int)
-        rows = rows[np.repeat(kept, sizes)]
-    return np.column_stack([spans, nearest[spans[:, 0]]])
-
-
-def _between(path: Path, spans: Ints, first: int, last: int, briefest: float) -> Ints:
-    gaps = np.column_stack([np.append(first, spans[:, 1] + 1), np.append(spans[:, 0] - 1, last)])
-    gaps = gaps[gaps[:, 1] - gaps[:, 0] + 1 >= FEWEST]
-    return gaps[path.durations(gaps) >= briefest]
-
-
-def _has_moved(path: Path, ranges: list[Haunt], visits: Ints) -> bool:
-    if len(set(visits[:, 2])) != 1:
-        return len(visits) > 0
-    home, end = ranges[visits[0, 2]], len(path.clock) - 1
-    for first, last in _between(path, visits, 0, end, _briefest(path)):
-        share = (path.clock[last] - path.clock[first]) / path.clock[-1]
-        if (first == 0 or last == end or share > 0.2) and np.median(
-            home.distances(path.points[first : last + 1])
-        ) > FAR:
+def _has_shifted(ranges: list[Haunt]) -> bool:
+    """Whether there are two ranges that the animal does not commute between."""
+    for pair in combinations(ranges, 2):
+        one, other = (each.distances(each.path.points) for each in pair)
+        sides = (one < other)[np.minimum(one, other) <= CORE]
+        # A lone fix at the other range may be an error, so each must be borne out by the next.
+        moves = np.count_nonzero(np.diff(sides[1:][sides[1:] == sides[:-1]]))
+        if sum(each.time / each.crossing for each in pair) >= PER_MOVE * (moves + 1):
             return True
     return False
 
 
-def _halts(path: Path, spans: Ints, first: int, last: int) -> Iterator[Haunt]:
-    for start, end in _between(path, spans, first, last, DAY):
-        ends = path.points[[row for row in (start - 1, end + 1) if 0 <= row < len(path.clock)]]
-        for each in find_haunts(path, start, end):
-            if len(each.fixes) >= FEWEST and (
-                each.crossings >= CROSSINGS or each.distances(ends).min() > FAR
-            ):
-                found = (
-                    _visits(
-                        Path(path.points[start : end + 1], path.clock[start : end + 1], path.error),
-                        [each],
-                    )[:, :2]
-                    + start
-                )
-                if len(found):
-                    yield Haunt(path, found)
-                    yield from _halts(path, found, start, end)
+def _has_settled(path: Path, ranges: list[Haunt]) -> bool:
+    """A wanderer lingers now and then by chance, but neither for long nor for most of its time."""
+    crossings = sum(each.time / each.crossing for each in ranges)
+    share = sum(each.time for each in ranges) / float(path.clock[-1])
+    return crossings * share >= SETTLED or crossings >= SURE
+
+
+def _has_moved(path: Path, ranges: list[Haunt], visits: Ints) -> bool:
+    """Whether the animal had a second range, or left its only one for more than a foray."""
+    if len(ranges) > 1:
+        return _has_shifted(ranges)
+    absences = between(path, visits, 0)
+    durations = path.durations(absences)
+    returned = (absences[:, 0] > 0) & (absences[:, 1] < len(path.clock) - 1)
+    # A track may start or end on a foray, so a departure must well outlast those that were seen.
+    departure = max(DAY, _briefest(path), 2 * durations[returned].max(initial=0))
+    long = (durations >= SEASON * path.clock[-1]) | (~returned & (durations >= departure))
+    return any(
+        np.median(ranges[0].distances(path.points[path.sample(span[None])])) > FAR
+        for span in absences[long]
+    )
+
+
+def _halts(path: Path, ranges: list[Haunt], visits: Ints) -> Iterator[Haunt]:
+    """In each journey, the longest halt first, and then those before and after it."""
+    journeys = between(path, visits, DAY).tolist()
+    while journeys:
+        first, last = journeys.pop()
+        ends = path.points[[row for row in (first - 1, last + 1) if 0 <= row < len(path.clock)]]
+        for each in find_haunts(path, first, last):
+            is_halt = each.crossings >= CROSSINGS or each.distances(ends).min() > FAR
+            if is_halt and len(each.fixes) >= FEWEST and all(map(each.is_apart, ranges)):
+                spans = first + find_visits(path.part(first, last), [each])[:, :2]
+                if len(spans):
+                    yield Haunt(path, spans)
+                    journeys += between(path, spans, DAY, first, last).tolist()
                     break
 
 
 def _numbered(path: Path, ranges: list[Haunt], visits: Ints) -> list[Visit]:
-    places, rows = list(ranges), visits.tolist()
-    for halt in _halts(path, visits, 0, len(path.clock) - 1):
-        place = next((at for at, each in enumerate(places) if not halt.is_apart(each)), len(places))
-        if place == len(places):
-            places.append(halt)
-        rows += [[first, last, place] for first, last in halt.spans.tolist()]
+    stopovers: list[Haunt] = []
+    rows = visits.tolist()
+    for halt in _halts(path, ranges, visits):
+        known = (index for index, each in enumerate(stopovers) if not halt.is_apart(each))
+        index = next(known, len(stopovers))
+        if index == len(stopovers):
+            stopovers.append(halt)
+        rows += [[first, last, len(ranges) + index] for first, last in halt.spans.tolist()]
     numbers: dict[int, int] = {}
     return [
         Visit(
-            numbers.setdefault(place, len(numbers) + 1),
-            "range" if place < len(ranges) else "stopover",
+            numbers.setdefault(index, len(numbers) + 1),
+            "range" if index < len(ranges) else "stopover",
             first,
             last,
         )
-        for first, last, place in sorted(rows)
+        for first, last, index in sorted(rows)
     ]

@@ -1,0 +1,51 @@
+"""The rows at which an animal reaches and leaves places that are already known."""
+
+import numpy as np
+
+from homerange.core.arrays import Ints
+from homerange.movement.haunts import DAY, Haunt, Path, runs
+
+CORE = 2.0
+"""Standard deviations. A visit starts and ends this near, where 86% of a Gaussian range lies."""
+AWAY = 5.0
+"""Standard deviations. A Gaussian range has four fixes in a million further out."""
+FAR = 10.0
+"""Standard deviations. Resident buffalo spend weeks at up to 7."""
+FORAY = 3 * DAY
+"""A visit takes in absences up to this long, or up to a day if they go far."""
+FEWEST = 5
+"""Fixes in a visit. Fewer can fall close together on any journey."""
+
+
+def find_visits(path: Path, places: list[Haunt]) -> Ints:
+    """The first row, the last row and the index of the place, for each visit in time order."""
+    count = len(path.clock)
+    nearest, least = np.zeros(count, int), np.full(count, np.inf)
+    for index, each in enumerate(places):
+        distances = each.distances(path.points)
+        nearest[distances < least] = index
+        least = np.minimum(least, distances)
+    leaves = np.zeros(count, int)
+    for distance, longest in ((AWAY, FORAY), (FAR, DAY)):
+        away = runs(least > distance)
+        leaves[away[path.durations(away) >= longest, 0]] = 1
+    absences, rows = leaves.cumsum(), np.flatnonzero(least <= CORE)
+    # The second pass joins the visits that only a brief call at another place had parted.
+    for _ in range(2):
+        changes = np.diff(nearest[rows], prepend=-1) | np.diff(absences[rows], prepend=-1)
+        starts = np.flatnonzero(changes)
+        sizes = np.diff(starts, append=len(rows))
+        spans = np.column_stack([rows[starts], rows[starts + sizes - 1]])
+        kept = (path.durations(spans) >= DAY) & (np.diff(spans)[:, 0] + 1 >= FEWEST)
+        rows = rows[np.repeat(kept, sizes)]
+    return np.column_stack([spans, nearest[spans[:, 0]]])
+
+
+def between(
+    path: Path, spans: Ints, briefest: float, first: int = 0, last: int | None = None
+) -> Ints:
+    """The stretches before, between and after the spans that last at least so long."""
+    last = len(path.clock) - 1 if last is None else last
+    gaps = np.column_stack([np.append(first, spans[:, 1] + 1), np.append(spans[:, 0] - 1, last)])
+    gaps = gaps[gaps[:, 1] - gaps[:, 0] + 1 >= FEWEST]
+    return gaps[path.durations(gaps) >= briefest]
