@@ -61,21 +61,23 @@ def disperser(rng, crossings, away):
     return hourly(np.concatenate([home, home[-1] + wanderer(rng, away, drift=3)[0]]))
 
 
-def shifter(rng, distance, stays=(20, 20), sizes=(1, 1), walk=0, model="OU"):
-    """An animal that moves to and fro between two ranges, taking `walk` crossings on the way.
+def shifter(rng, distance, stays=(20, 20), sizes=(1, 1), walk=0, model="OU", further=()):
+    """An animal that goes round its ranges in turn, taking `walk` crossings over each move.
 
+    The ranges are on a line: at 0, at `distance`, and at any multiples of it in `further`.
     Also gives the truth: each visit's place, first row and last row.
     """
-    centres = np.outer([0, distance * SIGMA], heading(rng))
+    centres = SIGMA * np.outer([0, distance, *np.multiply(further, distance)], heading(rng))
     pieces, truth = [], []
     for index, crossings in enumerate(stays):
-        stay = centres[index % 2] + sizes[index % 2] * resident(rng, crossings, model)[0]
+        place = index % len(centres)
+        stay = centres[place] + sizes[place % len(sizes)] * resident(rng, crossings, model)[0]
         if pieces and walk:
             way = np.linspace(pieces[-1][-1], stay[0], round(walk * PER_CROSSING) + 2)
             astray = wanderer(rng, len(way) / PER_CROSSING)[0] / 2
             pieces.append((way + astray - np.linspace(astray[0], astray[-1], len(way)))[1:-1])
         first = sum(map(len, pieces))
-        truth.append((index % 2 + 1, first, first + len(stay) - 1))
+        truth.append((place + 1, first, first + len(stay) - 1))
         pieces.append(stay)
     return *hourly(np.concatenate(pieces)), truth
 
@@ -87,11 +89,17 @@ def as_argos(rng, points, time):
     return points[kept] + error[:, None] * rng.standard_t(3, (kept.sum(), 2)), time[kept], error
 
 
-def shift_scores(rng, runs, distance, argos=False, **design):
+def as_failing(rng, points, time):
+    """Hourly fixes for the first third of the track, and then one in five at random."""
+    kept = (time < time[-1] / 3) | (rng.random(len(time)) < 0.2)
+    return points[kept], time[kept], None
+
+
+def shift_scores(rng, runs, distance, tag=None, **design):
     right, dated = 0, 0
     for _ in range(runs):
         points, time, truth = shifter(rng, distance, **design)
-        seen = as_argos(rng, points, time) if argos else (points, time, None)
+        seen = tag(rng, points, time) if tag else (points, time, None)
         visits = find_stays(*seen)
         if [(each.place, each.kind) for each in visits] == [(each[0], "range") for each in truth]:
             found = seen[1][[(each.first, each.last) for each in visits],]
@@ -111,7 +119,10 @@ def shifts(rng, runs):
         "100, 20, 40, walked": {"stays": (100, 20, 40), "walk": 1},
         "one a third as wide": {"sizes": (1, 1 / 3), "stays": (20, 60)},
         "five years": {"stays": (60, 30) * 5, "walk": 2},
-        "Argos": {"stays": (40, 40), "walk": 2, "argos": True},
+        "Argos": {"stays": (40, 40), "walk": 2, "tag": as_argos},
+        "uneven": {"stays": (40, 40), "tag": as_failing},
+        "three in a row": {"stays": (20, 20, 20), "further": (2,)},
+        "a third far off": {"stays": (30, 30, 30), "further": (50,), "walk": 2},
     }
     return pd.DataFrame(
         {

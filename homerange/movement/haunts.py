@@ -14,6 +14,7 @@ WINDOWS = (63, 21, 9)
 """In sampled fixes: a quarter of the stretch, down to less than the briefest range."""
 REACH = 2.1
 """Times the radius that holds 3/4 of the fixes. That is 3.5 σ, and 99.8%, of a Gaussian range."""
+GROWTH = 1.9
 ROUNDS = 10
 """On a straight path a patch grows by half each round, so from 3% of it to all in nine."""
 APART = 4.0
@@ -125,7 +126,8 @@ def squared(offsets: Floats) -> Floats:
 
 def runs(mask: Mask) -> Ints:
     """The first and last index of each run of true values."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    padded = np.concatenate([[False], mask, [False]])
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
     return edges.reshape(-1, 2) - np.array([0, 1])
 
 
@@ -156,7 +158,7 @@ def _grow(points: Floats, error: float) -> list[Mask]:
         squares = lengths - 2 * centres @ points.T + squared(centres)[:, None]
         ranked = np.sort(np.where(members, squares, np.inf), axis=1)
         quartile = ranked[np.arange(len(ranked)), (members.sum(axis=1) - 1) * 3 // 4]
-        near = squares <= REACH**2 * np.maximum(quartile, np.log(16) * error**2)[:, None]
+        near = squares <= GROWTH**2 * np.maximum(quartile, np.log(16) * error**2)[:, None]
         before, members = members, _mostly(near, width)
         still = (before == members).all(axis=1)
         done += list(members[still])

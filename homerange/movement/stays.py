@@ -1,13 +1,13 @@
 """Where an animal settled, where it stopped over, and when it travelled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
-from homerange.core.arrays import Floats, Ints
+from homerange.core.arrays import Floats, Ints, Mask
 from homerange.movement.haunts import DAY, Haunt, Path, find_haunts
 from homerange.movement.visits import CORE, FAR, FEWEST, between, find_visits
 
@@ -15,13 +15,16 @@ CROSSINGS = 10
 """In a typical visit to a range. A random walk measures about 5, and 98% of stays of 20 over 10."""
 WEEK, SHARE = 7 * DAY, 0.05
 """A visit to a range lasts a week, or this share of a short track. Buffalo camp for up to 4%."""
+REST = 2 * DAY
+"""Anything briefer is part of the daily round, however short the track."""
 DEN = 30.0
 """Metres. GPS error alone spreads a sleeping animal so far, so such a spot needs the full week."""
 FILLED = 0.7
 """The share of a range's time that smaller ranges inside it must hold to take its place."""
 PER_MOVE = 8
 """Crossings for each move. Commuters between two patches make under 5, and shifters over 12."""
-SETTLED, SURE = 12, 30
+CHANCE = 9
+SETTLED, SURE = 5, 25
 """Crossings of all the ranges: times their share of the track, or else whatever that share."""
 SEASON = 0.2
 """The share of a track from which an absence that ends in a return is more than a foray."""
@@ -46,7 +49,7 @@ def find_stays(points: Floats, time: Floats, error: Floats | None) -> list[Visit
     Points are in metres, on a plane or from the Earth's centre. Times are sorted seconds, and
     errors are one standard deviation per axis. Rows in no visit are travel.
     """
-    if len(time) < 2 * CROSSINGS or time[-1] - time[0] < 2 * DAY:
+    if len(time) < 2 * CROSSINGS or time[-1] - time[0] <= REST:
         return []
     path = _path(points, time, error)
     ranges = _ranges(path, 0, len(time) - 1)
@@ -74,7 +77,7 @@ def _path(points: Floats, time: Floats, error: Floats | None) -> Path:
 
 
 def _briefest(path: Path) -> float:
-    return min(SHARE * float(path.clock[-1]), WEEK)
+    return float(np.clip(SHARE * path.clock[-1], REST, WEEK))
 
 
 def _ranges(path: Path, first: int, last: int) -> list[Haunt]:
@@ -108,19 +111,23 @@ def _has_shifted(ranges: list[Haunt]) -> bool:
     """Whether there are two ranges that the animal does not commute between."""
     for pair in combinations(ranges, 2):
         one, other = (each.distances(each.path.points) for each in pair)
-        sides = (one < other)[np.minimum(one, other) <= CORE]
-        # A lone fix at the other range may be an error, so each must be borne out by the next.
-        moves = np.count_nonzero(np.diff(sides[1:][sides[1:] == sides[:-1]]))
-        if sum(each.time / each.crossing for each in pair) >= PER_MOVE * (moves + 1):
+        if not _commutes(pair, (one < other)[np.minimum(one, other) <= CORE]):
             return True
     return False
 
 
+def _commutes(ranges: Iterable[Haunt], sides: Mask) -> bool:
+    """Whether the animal changes sides too often to have settled on either."""
+    # A lone fix on the other side may be an error, so each must be borne out by the next.
+    moves = np.count_nonzero(np.diff(sides[1:][sides[1:] == sides[:-1]]))
+    return bool(sum(each.time / each.crossing for each in ranges) < PER_MOVE * (moves + 1))
+
+
 def _has_settled(path: Path, ranges: list[Haunt]) -> bool:
     """A wanderer lingers now and then by chance, but neither for long nor for most of its time."""
-    crossings = sum(each.time / each.crossing for each in ranges)
+    excess = sum(each.time / each.crossing - CHANCE for each in ranges)
     share = sum(each.time for each in ranges) / float(path.clock[-1])
-    return crossings * share >= SETTLED or crossings >= SURE
+    return excess * min(2 * share, 1) >= SETTLED or excess >= SURE
 
 
 def _has_moved(path: Path, ranges: list[Haunt], visits: Ints) -> bool:
@@ -129,14 +136,15 @@ def _has_moved(path: Path, ranges: list[Haunt], visits: Ints) -> bool:
         return _has_shifted(ranges)
     absences = between(path, visits, 0)
     durations = path.durations(absences)
-    returned = (absences[:, 0] > 0) & (absences[:, 1] < len(path.clock) - 1)
+    distances = ranges[0].distances(path.points)
+    is_end = (absences == 0) | (absences == len(distances) - 1)
+    returned = ~(is_end & (distances[absences] > FAR)).any(axis=1)
     # A track may start or end on a foray, so a departure must well outlast those that were seen.
-    departure = max(DAY, _briefest(path), 2 * durations[returned].max(initial=0))
+    departure = max(_briefest(path), 2 * durations[returned].max(initial=0))
     long = (durations >= SEASON * path.clock[-1]) | (~returned & (durations >= departure))
-    return any(
-        np.median(ranges[0].distances(path.points[path.sample(span[None])])) > FAR
-        for span in absences[long]
-    )
+    is_far = any(np.median(distances[path.sample(span[None])]) > FAR for span in absences[long])
+    sides = (distances > FAR)[(distances <= CORE) | (distances > FAR)]
+    return is_far and not _commutes(ranges, sides)
 
 
 def _halts(path: Path, ranges: list[Haunt], visits: Ints) -> Iterator[Haunt]:

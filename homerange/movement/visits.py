@@ -30,13 +30,13 @@ def find_visits(path: Path, places: list[Haunt]) -> Ints:
         away = runs(least > distance)
         leaves[away[path.durations(away) >= longest, 0]] = 1
     absences, rows = leaves.cumsum(), np.flatnonzero(least <= CORE)
-    # The second pass joins the visits that only a brief call at another place had parted.
-    for _ in range(2):
+    # Lone fixes go first, then brief calls. Each pass joins the visits that those had parted.
+    for fewest, briefest in ((2, 0), (FEWEST, DAY), (FEWEST, DAY)):
         changes = np.diff(nearest[rows], prepend=-1) | np.diff(absences[rows], prepend=-1)
         starts = np.flatnonzero(changes)
         sizes = np.diff(starts, append=len(rows))
         spans = np.column_stack([rows[starts], rows[starts + sizes - 1]])
-        kept = (path.durations(spans) >= DAY) & (np.diff(spans)[:, 0] + 1 >= FEWEST)
+        kept = (path.durations(spans) >= briefest) & (np.diff(spans)[:, 0] + 1 >= fewest)
         rows = rows[np.repeat(kept, sizes)]
     return np.column_stack([spans, nearest[spans[:, 0]]])
 
