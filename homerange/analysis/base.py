@@ -29,9 +29,13 @@ class Raster(NamedTuple):
     tags: Mapping[str, Any]
 
     @classmethod
-    def of_density(cls, surface: Surface, tags: Mapping[str, Any]) -> "Raster":
+    def of_density(
+        cls, surface: Surface, tags: Mapping[str, Any], volume: Floats | None = None
+    ) -> "Raster":
+        """`volume` is for a window, whose cells are ranked among those of all the others."""
+        volume = surface.volume() if volume is None else volume
         density, isopleth = ("probability density", "1/m2"), ("isopleth", "percent")
-        return cls(surface, {density: surface.values, isopleth: surface.volume()}, tags)
+        return cls(surface, {density: surface.values, isopleth: volume}, tags)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import shapely
 from pyproj import CRS
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError, LimitError
-from homerange.geometry.grid import MAX_CELLS, Bounds, Grid, enclosing, resampled
+from homerange.geometry.grid import MAX_CELLS, Bounds, Grid, enclosing
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import (
     DEGREES,
@@ -44,17 +43,11 @@ def circle_around(home_range: HomeRange, level: float) -> tuple[Floats, float]:
 def moved(home_range: HomeRange, plane: CRS, levels: Sequence[float]) -> HomeRange:
     """The range's surface and isopleths on another plane."""
     source, surface = home_range.crs, home_range.surface
+    surface = surface and surface.onto(plane)
     if source.srs == plane.srs:
-        return home_range
+        return replace(home_range, surface=surface)
     shapes = home_range.shapes(levels)
     shapes = {level: polygonal(transform_shapes(s, source, plane)) for level, s in shapes.items()}
-    if surface is not None:
-        outline = shapely.box(*surface.grid.bounds)
-        outline = transform_shapes(outline.segmentize(outline.length / 64), source, plane)
-        grid = Grid.aligned(outline.bounds, surface.grid.dx).checked()
-        x, y = (axis.ravel() for axis in np.meshgrid(grid.x, grid.y))
-        values = surface.at(*transform(x, y, plane, source)).reshape(grid.shape)
-        surface = Surface(values * (surface.mass / (values.sum() * grid.cell_area)), grid, plane)
     if model := home_range.model:
         centre = np.ravel(transform(model.mean[:1], model.mean[1:], source, plane))
         home_range = replace(home_range, model=replace(model, mean=centre))
@@ -79,10 +72,7 @@ def covering(ranges: Sequence[HomeRange], level: float, most: int = COMBINED_CEL
     grids = [each.surface.grid for each in ranges if each.surface is not None]
     fallback = Grid.aligned(bounds, 2 ** math.floor(math.log2(side / 500)))
     finest = min(grids, key=lambda grid: grid.dx, default=fallback)
-    grid = finest.window(bounds)
-    while grid.size > most:
-        grid = replace(grid, dx=2 * grid.dx, dy=2 * grid.dy).window(bounds)
-    return grid
+    return finest.within(bounds, most)
 
 
 def stacked(ranges: Sequence[HomeRange], level: float) -> list[Surface]:
@@ -95,5 +85,8 @@ def stacked(ranges: Sequence[HomeRange], level: float) -> list[Surface]:
         )
     ranges = on_one_plane(ranges, [level])
     grid = covering(ranges, level, min(COMBINED_CELLS, MAX_CELLS // len(ranges)))
-    surfaces = (each.surface for each in ranges if each.surface is not None)
-    return [Surface(resampled(s.values, s.grid, grid), grid, s.crs) for s in surfaces]
+    stack = [Surface(np.zeros(grid.shape), grid, each.crs) for each in ranges]
+    for each, layer in zip(ranges, stack, strict=True):
+        if each.surface is not None:
+            each.surface.add_to(layer.values, grid)
+    return stack

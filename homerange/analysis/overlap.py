@@ -20,6 +20,7 @@ from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import LimitError
 from homerange.geometry.grid import Grid, common, resampled
 from homerange.geometry.polygons import clipped, coverage, polygonal
+from homerange.geometry.surface import Surface
 from homerange.results.home_range import HomeRange, periods_at_hand, require_detail
 
 INDICES = ("hr", "phr", "vi", "ba", "udoi", "hd", "ba_low", "ba_high", "days_together")
@@ -46,9 +47,10 @@ def overlap_table(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
         found = _surface_sums(here, level) if dense.any() else _hull_sums(here, level)
         sums[:, members[:hosts, None], members] = found[:, :hosts]
         sums[:, members[:, None], members[:hosts]] = found[:, :, :hosts]
-        if all(each.model for each in here):
-            a, b = np.nonzero(np.triu(found[3], 1)[:hosts])
-            both = affinity_limits(here, a, b, found[3, a, b])
+        if len(fitted := np.flatnonzero([each.model is not None for each in here])):
+            pairs = np.nonzero(np.triu(found[3][np.ix_(fitted, fitted)], 1)[fitted < hosts])
+            a, b = fitted[np.array(pairs)]
+            both = affinity_limits([here[i] for i in fitted], *pairs, found[3, a, b])
             limits[:, members[a], members[b]] = limits[:, members[b], members[a]] = both
     modelled = np.array([each.has_area and each.model is not None for each in ranges])
     limits[:, ~(modelled[:, None] & modelled)] = np.nan
@@ -140,12 +142,13 @@ def _hull_sums(ranges: Sequence[HomeRange], level: float) -> Floats:
 
 
 class _Layer:
-    """A range's density, and the share of each cell that is in its isopleth."""
+    """A window of a range's density, and the share of each cell that is in its isopleth."""
 
-    def __init__(self, home_range: HomeRange, level: float) -> None:
-        assert home_range.surface is not None
-        self.surface, self.shape = home_range.surface.finest, home_range.shapes([level])[level]
-        self.grid, bandwidth = self.surface.grid, home_range.bandwidth
+    def __init__(self, part: Surface, home_range: HomeRange, level: float) -> None:
+        self.surface, self.shape = part, home_range.shapes([level])[level]
+        self.grid, bandwidth = part.grid, home_range.bandwidth
+        if part is not home_range.surface:
+            self.shape = clipped(self.shape, self.grid)
         # Cells as wide as the bandwidth change no index in its second decimal.
         widest = 0 if bandwidth is None else math.sqrt(np.linalg.eigvalsh(bandwidth)[0])
         widest = min(widest, self.grid.dx * max(self.grid.shape) / FEWEST_ACROSS)
@@ -173,10 +176,11 @@ class _Layer:
 
 def _surface_sums(ranges: Sequence[HomeRange], level: float) -> Floats:
     """By pair: the shared area, b's mass in a's isopleth, ∫min(a, b), ∫√(ab) and ∫ab."""
-    layers = [_Layer(each, level) for each in ranges]
+    parts = [each.surface.parts for each in ranges if each.surface is not None]
+    layers = [_Layer(p, each, level) for each, own in zip(ranges, parts, strict=True) for p in own]
     cells = np.array([layer.cell for layer in layers])
     boxes = shapely.STRtree([shapely.box(*layer.grid.bounds) for layer in layers])
-    sums = np.zeros((5, len(ranges), len(ranges)))
+    sums = np.zeros((5, len(layers), len(layers)))
     # A pair is compared on the finer of its two grids.
     for cell in np.unique(cells):
         tiles = _tiles([layer.grid for layer in layers if layer.cell == cell], cell)
@@ -194,7 +198,11 @@ def _surface_sums(ranges: Sequence[HomeRange], level: float) -> Floats:
                 sums[:, fine[:, None], members] += found
                 found[1] = holds
                 sums[:, coarse[:, None], fine] += found[:, :, len(fine) :].swapaxes(1, 2)
-    return sums
+    if len(layers) == len(ranges):
+        return sums
+    # A range's windows don't overlap, so each integral is the sum of those over the windows.
+    starts = np.cumsum([0, *map(len, parts[:-1])])
+    return np.add.reduceat(np.add.reduceat(sums, starts, axis=1), starts, axis=2)
 
 
 def _tiles(grids: Sequence[Grid], cell: float) -> list[Grid]:

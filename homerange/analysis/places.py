@@ -46,12 +46,13 @@ def polygon_use(
     def use(home_range: HomeRange) -> Use:
         tree, shapes = index(home_range.crs.srs), home_range.shapes(levels).values()
         box = shapely.box(*bounds_of(home_range, levels[-1]))
+        surface = home_range.surface and home_range.surface.onto(home_range.crs)
         near = tree.query(box)
         found = {}
         for name, rows in pd.Series(near).groupby(names[near]):
             zone = polygonal(shapely.union_all(shapely.intersection(tree.geometries[rows], box)))
             areas = [shape.intersection(zone).area for shape in shapes]
-            found[str(name)] = mass_within(home_range.surface, zone), areas
+            found[str(name)] = mass_within(surface, zone), areas
         return found
 
     return _table(ranges, levels, zones, [use(each) if each.has_area else {} for each in ranges])
@@ -60,16 +61,20 @@ def polygon_use(
 def mass_within(surface: Surface | None, shape: shapely.MultiPolygon) -> float:
     if surface is None:
         return math.nan
-    surface, total = surface.finest, 1.0
+    return min(sum(_mass_on(part, shape) for part in surface.parts), 1)
+
+
+def _mass_on(surface: Surface, shape: shapely.MultiPolygon) -> float:
+    total = 1.0
     if surface.shore is not None:
         shape = polygonal(shape.intersection(surface.shore.shape))
-        total = float((surface.values * surface.shore.room).sum()) * surface.grid.cell_area
+        total = float((surface.values * surface.shore.room).sum() / surface.values.sum())
     shape = clipped(shape, surface.grid)
     if shape.is_empty:
         return 0.0
     window = surface.grid.window(shape.bounds)
     values = surface.extended()[surface.grid.shared(window)]
-    return min(float((coverage(shape, window) * values).sum()) * window.cell_area / total, 1)
+    return float((coverage(shape, window) * values).sum()) * window.cell_area / total
 
 
 def raster_use(
@@ -77,17 +82,25 @@ def raster_use(
 ) -> pd.DataFrame:
     """The first band of the open `raster` holds the classes. It is in `crs` if it states none."""
     crs = raster_crs(raster, crs)
-    uses = [dict(_by_class(each, levels, raster, crs)) if each.has_area else {} for each in ranges]
+    uses = [_by_class(each, levels, raster, crs) if each.has_area else {} for each in ranges]
     zones = {zone for use in uses for zone in use}
     order = sorted(zones, key=lambda zone: math.inf if zone == NO_CLASS else float(zone))
     return _table(ranges, levels, order, uses)
 
 
-def _by_class(
-    home_range: HomeRange, levels: Sequence[float], raster: Any, crs: CRS
-) -> Iterator[tuple[str, tuple[float, list[float]]]]:
-    """Read the class under each cell of a grid that is finer than the surface's."""
-    surface, bounds = home_range.surface, bounds_of(home_range, levels[-1])
+def _by_class(home_range: HomeRange, levels: Sequence[float], raster: Any, crs: CRS) -> Use:
+    whole, totals = home_range.surface, dict[str, Floats]()
+    for part in whole.onto(home_range.crs).parts if whole else [None]:
+        for name, found in _classes_under(part, home_range, levels, raster, crs):
+            totals[name] = totals.get(name, 0) + found
+    return {name: (found[0], found[1:].tolist()) for name, found in totals.items()}
+
+
+def _classes_under(
+    surface: Surface | None, home_range: HomeRange, levels: Sequence[float], raster: Any, crs: CRS
+) -> Iterator[tuple[str, Floats]]:
+    """Each class's mass and areas, read under a grid that is finer than the surface's."""
+    bounds = bounds_of(home_range, levels[-1])
     grid = (
         surface.grid
         if surface
@@ -110,10 +123,8 @@ def _by_class(
     areas = np.array(
         [np.bincount(member, coverage(clipped(s, grid), grid).ravel()) for s in shapes]
     )
-    for value, own, area in zip(
-        classes, mass * grid.cell_area, areas.T * grid.cell_area, strict=True
-    ):
-        yield NO_CLASS if np.isnan(value) else f"{value:.15g}", (own, area.tolist())
+    for value, found in zip(classes, np.vstack([mass, areas]).T * grid.cell_area, strict=True):
+        yield NO_CLASS if np.isnan(value) else f"{value:.15g}", found
 
 
 def _sampled(raster: Any, x: Floats, y: Floats) -> Floats:

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from homerange.animals.job import FEWEST_FIXES, RangeJob
+from homerange.animals.fitting import FEWEST_FIXES
+from homerange.animals.job import RangeJob
 from homerange.core.errors import InputError
 from homerange.core.track import Track
 from homerange.estimators import ESTIMATORS, akde, checked, estimator_for
@@ -83,7 +84,16 @@ def _job(home_range: HomeRange, track: Track, options: Estimating) -> RangeJob:
     if "weights" not in estimator_for(options).options:
         track = replace(track, weights=None)
     place = Place(home_range.crs, home_range.region, room=home_range.room)
-    return RangeJob(id=home_range.id, track=track, crs=home_range.crs, place=place, options=options)
+    # Each part of a track that was split is cut at the same dates.
+    split = home_range.status in ("shifted", "central_place") and estimator_for(options).splits
+    return RangeJob(
+        id=home_range.id,
+        track=track,
+        crs=home_range.crs,
+        place=place,
+        options=options,
+        itinerary=home_range.itinerary if split else None,
+    )
 
 
 def _rows(job: RangeJob) -> list[dict[str, Any]]:

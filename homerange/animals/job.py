@@ -1,27 +1,27 @@
 """One group's estimate, start to finish. This is all that a worker process needs."""
 
 import logging
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
 import shapely
 from pyproj import CRS
 
+from homerange.animals.fitting import fitted
+from homerange.animals.itineraries import Finder, Piece, resident
+from homerange.animals.parts import along_journeys, away_from_centre, require_journeys, shifted
 from homerange.core.arrays import Ints
-from homerange.core.errors import InputError, LimitError, NoEstimate, with_flags
+from homerange.core.errors import InputError, LimitError, NoEstimate
 from homerange.core.track import Track
 from homerange.estimators import estimator_for
 from homerange.geometry.place import Place
-from homerange.geometry.projection import EARTH_RADIUS, on_map, transform
+from homerange.geometry.projection import transform
 from homerange.movement.timing import periods
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import HomeRange
+from homerange.results.itinerary import AREA_LEVEL, Itinerary
 from homerange.screen.outside import brought_inside
-
-FEWEST_FIXES = 5
 
 log = logging.getLogger("homerange")
 
@@ -38,6 +38,10 @@ class RangeJob:
     extras: Mapping[str, Any] = field(default_factory=dict)
     tolerance: float | None = None
     """How far outside the region a fix may be and still be moved in."""
+    finder: Finder = field(default_factory=Finder)
+    piece: Piece | None = None
+    itinerary: Itinerary | None = None
+    """Where the group is a piece of a track: what was found on the whole."""
 
     def placed(self) -> tuple[Track, int, Ints]:
         """The track on its plane and in its region, how many were moved in, and those left out."""
@@ -47,6 +51,9 @@ class RangeJob:
     def run(self) -> tuple[HomeRange, Ints]:
         """Never raises for the group's own sake: what went wrong is in the status."""
         track, moved, outside = self.placed()
+        # Before the boundary is applied: a colony is often on the land that a barrier rules out.
+        itinerary = self.itinerary or self.finder.itinerary(self.track, self.crs)
+        at_centre = {} if itinerary.at_centre is None else {"at_centre": itinerary.at_centre}
         blank = HomeRange(
             id=self.id,
             method=self.options.method,
@@ -54,10 +61,11 @@ class RangeJob:
             n=len(track),
             moved=moved,
             labels=self.labels,
-            extras=self.extras,
+            extras={**self.extras, **at_centre},
             region=self.place.region,
             room=self.place.room,
             periods=periods(track.time),
+            itinerary=itinerary,
             _fixes=track,
         )
         try:
@@ -79,20 +87,22 @@ class RangeJob:
         return replace(blank, status=status, message=message, _outlines={}), outside
 
     def _estimated(self, blank: HomeRange) -> HomeRange:
-        track = blank.track
-        if track.weights is not None and not track.weights.all():
-            track = track.take(track.weights > 0)
-        _require_spread(track)
-        estimate = estimator_for(self.options).estimate(track, self.options, self.place)
-        result = replace(blank, **vars(replace(estimate, message=with_flags(estimate.message))))
-        widest = result.shapes(self.options.levels)[self.options.levels[-1]]
-        if widest.is_empty:
-            raise NoEstimate(
-                "no_area", "The hulls have no area, since their fixes lie on one line."
-            )
-        west, south, east, north = widest.bounds
-        if math.hypot(east - west, north - south) > math.pi * EARTH_RADIUS and on_map(result.crs):
-            raise NoEstimate("too_large", "The range would reach round the Earth. Check the fixes.")
+        options, place, itinerary = self.options, self.place, blank.itinerary
+        if self.piece in ("trip", "travel"):
+            require_journeys(blank)
+            if self.piece == "travel" and options.method == "bridge":
+                return along_journeys(blank, options, place)
+            return fitted(blank, blank.track, options, place)
+        if itinerary.radius is not None:
+            return away_from_centre(blank, options, place)
+        if itinerary.ranges and self.piece is None:
+            return shifted(blank, options, place)
+        result = fitted(blank, blank.track, options, place)
+        if not itinerary.ranges and self.finder.stays and result.status == "ok":
+            itinerary = resident(self.track, self.crs)
+        if itinerary.ranges:
+            area = {itinerary.ranges[0].stay: result.area(AREA_LEVEL)}
+            result = replace(result, itinerary=itinerary.with_areas(area))
         return result
 
     def _sized_by_user(self) -> bool:
@@ -100,17 +110,3 @@ class RangeJob:
         if options.cell_size or self.place.template or not isinstance(options.bandwidth, str):
             return True
         return not estimator_for(options).has_surface
-
-
-def _require_spread(track: Track) -> None:
-    if len(track) < FEWEST_FIXES:
-        raise NoEstimate(
-            "too_few_fixes", f"It has {len(track)} usable fixes, and needs {FEWEST_FIXES} or more."
-        )
-    spread = np.ptp(track.x) + np.ptp(track.y)
-    if not math.isfinite(spread):
-        raise NoEstimate(
-            "off_the_map", "Some fixes lie beyond the area that the coordinate system covers."
-        )
-    if spread < 1e-6:
-        raise NoEstimate("one_position", "Every fix is at one spot, so there is no range to map.")

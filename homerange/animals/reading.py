@@ -18,6 +18,7 @@ from homerange.reading.copies import copied_rows
 from homerange.reading.deployments import Deployments
 from homerange.reading.formats.files import sources
 from homerange.reading.relocations import read_source
+from homerange.run.grouping import PIECES
 from homerange.screen.deployed import deployed
 from homerange.screen.rules import screen
 from homerange.screen.time_filters import within_windows
@@ -37,7 +38,8 @@ class Reader:
 
     def rows(self, source: Any) -> Fixes:
         brought = list(filter(self.deployments.column, self.keep or ())) if self.deployments else []
-        return read_source(source, self.options, keep=self.keep, optional=brought)
+        pieces = [name for name in self.keep or () if name.lower() in PIECES]
+        return read_source(source, self.options, keep=self.keep, optional=[*brought, *pieces])
 
     def assigned(self, fixes: Fixes) -> Fixes:
         """The fixes under the names that --deployments gives their animals."""

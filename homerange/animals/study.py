@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from pyproj import CRS
 
 from homerange.animals.boundaries import Boundaries
 from homerange.animals.job import RangeJob
+from homerange.animals.pieces import Pieces
 from homerange.animals.reading import read_fixes
 from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import InputError
@@ -20,6 +22,7 @@ from homerange.geometry.projection import Site, locate, on_map, working_planes
 from homerange.options.estimating import Estimating, Grouping, Placing, Running
 from homerange.options.plan import Plan
 from homerange.options.reading import Reading
+from homerange.options.splitting import Splitting
 from homerange.results.inputs import Input, inputs_of
 from homerange.results.record import Run
 from homerange.run.grouping import Group, columns_needed, split
@@ -34,6 +37,11 @@ def check(plan: Plan) -> None:
         raise InputError(
             "--template sets the cells of a raster, so it can't be used with --cell-size, or with "
             "a method that draws hulls. Leave one of them out."
+        )
+    if plan[Splitting].during == "travel" and estimator.has_limits:
+        raise InputError(
+            "A journey has no home range. Add `--method bridge` to map the corridors that "
+            "`--during travel` picks out."
         )
 
 
@@ -77,13 +85,16 @@ class Animals:
     groups: list[Group]
     weights: Floats | None
     plan: Plan
+    pieces: Pieces
 
     @classmethod
     def of(cls, fixes: Fixes, plan: Plan) -> Self:
         if (estimator := estimator_for(plan[Estimating])).follows_path:
             fixes.require_tracks(estimator.typed)
         fixes, weights = weighted(fixes, plan[Estimating].weight_column)
-        return cls(*split(fixes, plan[Grouping], plan[Reading].timezone), weights, plan)
+        pieces = Pieces.of(fixes, plan, partial(_track, fixes, weights, plan))
+        fixes, groups = split(pieces.fixes, plan[Grouping], plan[Reading].timezone, pieces.keys)
+        return cls(fixes, groups, weights, plan, pieces)
 
     def sites(self) -> dict[str, Site]:
         """Where each group with any fixes lies. Empty for local coordinates."""
@@ -106,24 +117,28 @@ class Animals:
         for name in grouping.carried:
             values = self.fixes.columns[name].iloc[group.rows].dropna()
             labels[name] = str(values.iloc[0]) if len(values) else ""
+        track = _track(self.fixes, self.weights, self.plan, group.rows)
         return RangeJob(
             id=group.id,
-            track=self._track(group.rows),
+            track=track,
             crs=self.fixes.crs,
             place=place,
             options=self.plan[Estimating],
             labels=labels,
             extras=extras,
             tolerance=self.plan[Placing].tolerance,
+            finder=self.pieces.finder,
+            piece=self.pieces.piece,
+            itinerary=self.pieces.itinerary(group.labels["animal"], track),
         )
 
-    def _track(self, rows: Ints) -> Track:
-        fixes = self.fixes
-        return Track(
-            fixes.x[rows],
-            fixes.y[rows],
-            None if fixes.time is None else fixes.time[rows].view(np.int64) / 1e6,
-            None if fixes.error is None else fixes.error[rows],
-            None if self.weights is None else self.weights[rows],
-            independent=(self.plan[Reading].time or "").strip().lower() == "none",
-        )
+
+def _track(fixes: Fixes, weights: Floats | None, plan: Plan, rows: Ints) -> Track:
+    return Track(
+        fixes.x[rows],
+        fixes.y[rows],
+        None if fixes.time is None else fixes.time[rows].view(np.int64) / 1e6,
+        None if fixes.error is None else fixes.error[rows],
+        None if weights is None else weights[rows],
+        independent=(plan[Reading].time or "").strip().lower() == "none",
+    )

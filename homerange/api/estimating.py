@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from datetime import date, tzinfo
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,14 @@ from homerange.api.types import (
 from homerange.core.arrays import Floats
 from homerange.core.progress import Listener
 from homerange.kde.kernels import Lengths
-from homerange.options.choices import KernelName, LimitsName, MethodName, ModelRule, Rule
+from homerange.options.choices import (
+    DuringName,
+    KernelName,
+    LimitsName,
+    MethodName,
+    ModelRule,
+    Rule,
+)
 from homerange.options.plan import ANIMALS, Plan
 from homerange.run.bar import watched
 from homerange.run.study import FinishedStudy
@@ -70,6 +78,11 @@ def estimate(
     window: Duration | None = None,
     step: Duration | None = None,
     carry: Names = (),
+    stays: bool = True,
+    during: DuringName = "all",
+    colony: Literal["auto", "none"] | tuple[float, float] = "auto",
+    colony_radius: float | None = None,
+    min_trip: Duration | None = None,
     boundary: Polygons | None = None,
     barrier: Polygons | None = None,
     tolerance: float | None = None,
@@ -126,7 +139,7 @@ def estimate(
         Which fixes to leave out. See `read`.
     by : str or sequence of str, optional
         Give each animal a range for each value of these columns, or for each "year", "month",
-        "calendar_month", "week", "season" or "daynight".
+        "calendar_month", "week", "season", "daynight", "stay" or "trip".
     seasons : mapping or str, optional
         Seasons by their first days, as ``{"wet": "11-01", "dry": "05-01"}``, or as spans, as
         ``{"rut": "09-15..10-31"}``. The month comes before the day.
@@ -135,11 +148,22 @@ def estimate(
         one window to the next.
     carry : str or sequence of str, optional
         Columns to keep with each result, such as "sex", for `population`.
+    stays : bool, default True
+        Under the default bandwidth, find each animal's separate ranges, or its trips from a central
+        place. False gives one fit to the whole track.
+    during : {"all", "travel"}, default "all"
+        "travel" uses only the journeys between ranges, or trips. Bridges then map corridors.
+    colony : {"auto", "none"} or pair, default "auto"
+        The central place that trips are made from, as (x, y) in the input's coordinates. "auto"
+        finds each animal's own if it has one.
+    colony_radius, min_trip : optional
+        How many metres from the central place a trip must go, and how long it must last, such as
+        "1h". By default they are found from the track.
     boundary, barrier : path, GeoDataFrame or shapely geometry, optional
         Polygons that the animals stay inside, and polygons that they stay out of.
     tolerance : float, optional
         A fix on the wrong side of those is moved to the edge if it is within this many metres,
-        and is otherwise left out.
+        and is otherwise left out. By default, 3 location errors and at least 30 m.
     template : path, optional
         A raster whose coordinate system and cells the surfaces should share.
     jobs : int, optional

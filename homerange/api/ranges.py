@@ -26,7 +26,7 @@ from homerange.options.saving import Saving
 from homerange.reading.columns.names import listed
 from homerange.results.home_range import HomeRange, Limit
 from homerange.results.record import Run
-from homerange.results.summary import model_table, summary
+from homerange.results.summary import model_table, stay_table, summary, trip_table
 from homerange.run.bar import watched
 from homerange.run.study import FinishedStudy, excluded_table
 from homerange.store.folder import write_results
@@ -170,6 +170,41 @@ class HomeRanges(Mapping[str, HomeRange]):
         0.0
         """
         return model_table(self.values())
+
+    def stays(self) -> pd.DataFrame:
+        """Where and when each animal settled or stopped over, as in stays.csv.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per visit, in time order. A return has the same `stay`, and a resident has one
+            row. Times are UTC, `x` and `y` are in the input's coordinate system, and `area_m2` is
+            the range's 95% area.
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> ranges = hr.estimate(hr.simulate(600, tau_position="6h", seed=1))
+        >>> ranges.stays()[["stay", "kind", "n"]].values.tolist()
+        [[1, 'range', 600]]
+        """
+        return stay_table(self.values())
+
+    def trips(self) -> pd.DataFrame:
+        """Each trip from a central place, as in trips.csv.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per trip. Times are UTC, and a `complete` trip was seen to leave and to return.
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> list(hr.estimate(hr.simulate(50, seed=1)).trips())
+        ['id', 'trip', 'start', 'end', 'n', 'max_distance_m', 'length_m', 'complete']
+        """
+        return trip_table(self.values())
 
     def plot(
         self,

@@ -17,6 +17,7 @@ SECTIONS = {
     "Estimating": "Method",
     "Placing": "Boundaries and cells",
     "Grouping": "Splitting tracks",
+    "Splitting": "Stays and trips",
     "Playing": "Pitch and input",
     "Selecting": "Choosing positions",
     **dict.fromkeys(("Comparing", "Pooling", "Zoning", "Subtracting"), "Analysis"),

@@ -85,8 +85,8 @@ def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]
     if narrowed := sum("narrowed_to" in each.fitted for each in ranges):
         yield (
             f"For {narrowed} of the {len(ranges)} tracks, each half predicted the other in a "
-            "smaller "
-            "area than that gave, so the bandwidth and areas were taken from held-out fixes."
+            "smaller area than that gave, so the bandwidth and areas were taken from held-out "
+            "fixes."
         )
     more = (
         ", widened for drift by a jackknife over the quarters of each track, and for shape by the "
@@ -130,4 +130,5 @@ ESTIMATOR = replace(
     estimate=estimate,
     describe=_describe,
     explain=_explain,
+    splits=True,
 )

@@ -14,15 +14,13 @@ from homerange.core.optimise import minimise
 from homerange.core.track import Track
 from homerange.estimators.record import Estimator, fitted_span
 from homerange.geometry.place import Place
-from homerange.kde.gridding import gridder_for
-from homerange.kde.kernels import GAUSSIAN
+from homerange.kde.bridges import Bridges, occurrence
 from homerange.movement.instants import merged
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
 
 GPS_ERROR = 10.0
 """Metres, where the track has no error of its own."""
-POINTS_PER_BLOCK = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -43,32 +41,16 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
         motion = _moving_variance(path, overall, options.variance_window)
     steps = np.flatnonzero(path.bridged)
     spans = np.diff(path.time)[steps]
-    errors = np.maximum(path.error[steps], path.error[steps + 1])
-    middle = spans * motion[steps] / 4 + errors / 2
-    # The grid resolves the middle of all but the narrowest bridges; their ends hold little.
-    narrow = np.quantile(middle, 0.2, weights=spans, method="inverted_cdf")
-    x, y = path.points[np.append(steps, steps + 1)].T
-    gridder = gridder_for(
-        x,
-        y,
-        GAUSSIAN,
-        np.eye(2),
-        place,
-        level=max(95, *options.levels),
-        cell_size=options.cell_size,
-        scales=(float(narrow), float((middle + errors / 2).max())),
-    )
-    values, sharpest = np.zeros(gridder.grid.shape), gridder.grid.cell_area / 8
-    for (x, y), weights, variances in _samples(path, steps, motion, np.maximum(middle, sharpest)):
-        scales = np.maximum(variances, sharpest)
-        values += gridder.spread_mixture(x, y, weights, GAUSSIAN, np.eye(2), scales)
+    ends = np.column_stack([steps, steps + 1])
+    bridges = Bridges(path.points[ends], path.error[ends], spans, motion[steps])
+    surface = occurrence(bridges, place, max(95, *options.levels), options.cell_size)
     fitted = {
         "sigma_m_per_sqrt_s": math.sqrt(overall),
         "location_error_m": math.sqrt(path.error.mean()),
         "max_gap_s": longest,
         "time_bridged": float(spans.sum() / (path.time[-1] - path.time[0])),
     }
-    return Estimate(surface=gridder.delivered(gridder.surface(values / spans.sum())), fitted=fitted)
+    return Estimate(surface=surface, fitted=fitted)
 
 
 def _path(track: Track, max_gap: timedelta | str) -> tuple[_Path, float]:
@@ -138,28 +120,6 @@ def _moving_variance(path: _Path, overall: float, window: int) -> Floats:
     best[uniform_filter1d(usable.astype(float), size) < 1.5 / size] = overall
     by_fix = np.pad(best, 1, mode="edge")
     return np.asarray((by_fix[1:] + by_fix[:-1]) / 2)
-
-
-def _samples(
-    path: _Path, steps: Ints, motion: Floats, middle: Floats
-) -> Iterator[tuple[Floats, Floats, Floats]]:
-    """Points along the bridges, with the seconds that each stands for and its variance."""
-    moves = path.points[steps + 1] - path.points[steps]
-    counts = np.clip(np.ceil(2 * np.hypot(*moves.T) / np.sqrt(middle)), 12, 5000).astype(int)
-    cuts = np.flatnonzero(np.diff(counts.cumsum() // POINTS_PER_BLOCK)) + 1
-    for block in np.split(np.arange(len(steps)), cuts):
-        count = counts[block]
-        owner = np.repeat(block, count)
-        place = np.arange(len(owner)) - np.repeat(count.cumsum() - count, count)
-        # Crowded towards the ends, where a bridge narrows as the root of the time.
-        half = np.pi / (2 * counts[owner])
-        angle = (2 * place + 1) * half
-        along, share = (1 - np.cos(angle) * np.cos(half)) / 2, np.sin(angle) * np.sin(half)
-        step = steps[owner]
-        span = path.time[step + 1] - path.time[step]
-        variance = span * along * (1 - along) * motion[step]
-        variance += (1 - along) ** 2 * path.error[step] + along**2 * path.error[step + 1]
-        yield (path.points[step] + along[:, None] * moves[owner]).T, span * share, variance
 
 
 def _check(options: Estimating) -> None:

@@ -35,6 +35,8 @@ class Estimator:
     has_limits: bool = False
     follows_path: bool = False
     """Whether it takes each id's fixes as one animal's path in time."""
+    splits: bool = False
+    """Whether, unasked, it fits each of an animal's ranges alone, or only its trips."""
 
     @property
     def typed(self) -> str:

@@ -90,6 +90,14 @@ class Grid:
             )
         return self
 
+    def within(self, bounds: Bounds, most: int) -> Self:
+        """As `window`, with the cells doubled until there are at most that many."""
+        grid = self.window(bounds)
+        while grid.size > most:
+            # From the origin, so that cells that were powers of two still nest in each other.
+            grid = replace(self, west=0, north=0, dx=2 * grid.dx, dy=2 * grid.dy).window(bounds)
+        return grid
+
     def shared(self, other: "Grid") -> tuple[slice, slice]:
         """Where the cells of `other`, on the same lattice, are in this grid."""
         top, left = self.offset(other)
@@ -146,18 +154,24 @@ class Grid:
         return Affine(self.dx, 0, self.west, 0, -self.dy, self.north)
 
 
-def resampled(values: Floats, source: Grid, target: Grid) -> Floats:
-    """Each target cell's mean of `values`: exact where one grid's cells nest in the other's."""
+def resampled(values: Floats, source: Grid, target: Grid, *, smoothly: bool = False) -> Floats:
+    """Each target cell's mean of `values`: exact where one grid's cells nest in the other's.
+
+    `smoothly` interpolates between wider source cells, whose steps would show in a contour.
+    """
     top, left = (source.north - target.north) / source.dy, (target.west - source.west) / source.dx
-    rows, down = _shares(top, target.dy / source.dy, target.rows, source.rows)
-    columns, across = _shares(left, target.dx / source.dx, target.columns, source.columns)
+    rows, down = _shares(top, target.dy / source.dy, target.rows, source.rows, smoothly)
+    columns, across = _shares(left, target.dx / source.dx, target.columns, source.columns, smoothly)
     return down @ values[rows, columns] @ across.T
 
 
-def _shares(start: float, width: float, count: int, size: int) -> tuple[slice, Floats]:
+def _shares(
+    start: float, step: float, count: int, size: int, smoothly: bool
+) -> tuple[slice, Floats]:
     """The source cells that `count` cells of this width lie on, and how much of each on each."""
-    edges = start + width * np.arange(count + 1.0)[:, None]
-    first, last = max(math.floor(edges[0, 0]), 0), min(math.ceil(edges[-1, 0]), size)
+    width = max(step, 1) if smoothly else step
+    edges = start + step * np.arange(float(count))[:, None] - (width - step) / 2
+    first, last = max(math.floor(edges[0, 0]), 0), min(math.ceil(edges[-1, 0] + width), size)
     last = max(first, last)
-    reached = np.minimum(np.maximum(edges - np.arange(first, last), 0), 1)
-    return slice(first, last), (reached[1:] - reached[:-1]) / width
+    edges = edges - np.arange(first, last)
+    return slice(first, last), (np.clip(edges + width, 0, 1) - np.clip(edges, 0, 1)) / width

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from pyproj import CRS
 from scipy.optimize import brentq
 from shapely import MultiPolygon
 
@@ -17,6 +18,8 @@ from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
 from homerange.geometry.contours import contour
 from homerange.geometry.polygons import polygonal
+from homerange.geometry.projection import transform_shapes
+from homerange.geometry.ranking import Ranking
 from homerange.geometry.surface import Surface
 
 AREA_TOLERANCE = 1e-3
@@ -34,13 +37,13 @@ def isopleths(
 
     `scale` multiplies every area, for limits. One that outgrows the surface stays in `region`.
     """
-    tracer = _Tracer(surface.finest)
+    tracer = _Tracer(surface)
     shapes, ceiling = {}, math.inf
     for level in sorted(levels):
-        cells = scale * tracer.cells_holding(level)
-        shapes[level], ceiling = tracer.outline(cells, ceiling)
-        if cells >= tracer.ground[-1]:
-            shapes[level] = _widened(shapes[level], cells * surface.finest.grid.cell_area, region)
+        area = scale * tracer.area_holding(level)
+        shapes[level], ceiling = tracer.outline(area, ceiling)
+        if area >= tracer.ground[-1]:
+            shapes[level] = _widened(shapes[level], area, region)
     return shapes
 
 
@@ -66,22 +69,16 @@ def _widened(shape: MultiPolygon, area: float, region: MultiPolygon | None) -> M
 
 def isopleth_area(surface: Surface, level: float) -> float:
     """The area that the polygon would have, without tracing it."""
-    return _Tracer(surface.finest).cells_holding(level) * surface.finest.grid.cell_area
+    return _Tracer(surface).area_holding(level)
 
 
 class _Tracer:
     def __init__(self, surface: Surface) -> None:
-        self.surface, self.values = surface, surface.extended()
-        room: Floats | float = 1.0
-        if surface.shore is None:
-            self.density = np.sort(self.values[self.values > 0])[::-1]
-            self.ground: Floats = np.arange(1.0, len(self.density) + 1)
-        else:
-            cells, room = surface.ranked()
-            self.density, self.ground = surface.values.ravel()[cells], np.cumsum(room)
-        self.mass = surface.cumulative(self.density, room)
+        ranking = Ranking.of(surface)
+        self.density, self.ground, self.mass = ranking.density, ranking.ground, ranking.mass
+        self.crs, self.parts = surface.crs, [(part, part.extended()) for part in surface.parts]
 
-    def cells_holding(self, level: float) -> float:
+    def area_holding(self, level: float) -> float:
         held = self.mass[-1] if len(self.mass) else 0.0
         if level / 100 >= held:
             raise InputError(
@@ -92,14 +89,13 @@ class _Tracer:
             return float(self.ground[0] * level / 100 / self.mass[0])
         return float(np.interp(level / 100, self.mass, self.ground))
 
-    def outline(self, cells: float, ceiling: float) -> tuple[MultiPolygon, float]:
-        """The polygon of that many cells' area, and its threshold, which is under `ceiling`."""
-        area = cells * self.surface.grid.cell_area
-        if cells >= self.ground[-1]:
+    def outline(self, area: float, ceiling: float) -> tuple[MultiPolygon, float]:
+        """The polygon of that area, and its threshold, which is under `ceiling`."""
+        if area >= self.ground[-1]:
             floor = float(self.density[-1]) / 2
             return self._trace(floor), floor
         low, high = 0.0, min(ceiling, float(self.density[0]))
-        threshold, slope = self._guess(cells)
+        threshold, slope = self._guess(area)
         attempts: list[tuple[float, float, MultiPolygon]] = []
         for _ in range(MAX_ATTEMPTS):
             if not low < threshold < high:
@@ -116,29 +112,44 @@ class _Tracer:
         _, threshold, shape = min(attempts, key=lambda attempt: abs(attempt[0]))
         return shape, threshold
 
-    def _guess(self, cells: float) -> tuple[float, float]:
+    def _guess(self, area: float) -> tuple[float, float]:
         """A threshold, and its change per relative change in area, from the nearby ranks."""
-        rank = int(np.searchsorted(self.ground, cells))
+        rank = int(np.searchsorted(self.ground, area))
         reach = 2 + math.isqrt(rank)
         first, last = max(rank - reach, 0), min(rank + reach, len(self.density) - 1)
-        span = max(self.ground[last] - self.ground[first], 1)
-        slope = (self.density[last] - self.density[first]) / span * cells
+        span = max(self.ground[last] - self.ground[first], self.ground[0])
+        slope = (self.density[last] - self.density[first]) / span * area
         # Just off the mean, since a threshold equal to a cell's value breaks rings.
         return float(self.density[first : last + 1].mean()) * (1 - 1e-9), float(slope)
 
     def _trace(self, threshold: float) -> MultiPolygon:
-        shape = contour(self.values, self.surface.grid, threshold)
-        if self.surface.shore is None:
-            return shape
-        parts = shapely.get_parts(polygonal(shapely.intersection(shape, self.surface.shore.shape)))
-        kept = [part for part in parts if self._holds_a_cell(part, threshold)]
-        return MultiPolygon(kept)
+        if len(self.parts) == 1 and self.parts[0][0].crs is self.crs:
+            return _above(*self.parts[0], threshold)
+        planes: dict[CRS | None, list[MultiPolygon]] = {}
+        for part, values in self.parts:
+            planes.setdefault(part.crs, []).append(_above(part, values, threshold))
+        # Pieces meet exactly along their windows' edges, so they are joined before they are moved.
+        joined = ((plane, shapely.union_all(pieces)) for plane, pieces in planes.items())
+        moved = [
+            transform_shapes(shape, plane, self.crs) if plane and self.crs else shape
+            for plane, shape in joined
+        ]
+        return polygonal(shapely.union_all([polygonal(shape) for shape in moved]))
 
-    def _holds_a_cell(self, part: shapely.Polygon, threshold: float) -> bool:
-        """False for a sliver that interpolation has put beyond a barrier thinner than a cell."""
-        grid = self.surface.grid
-        rows, columns = grid.shared(grid.window(part.bounds))
-        row, column = np.nonzero(self.surface.values[rows, columns] > threshold)
-        x, y = grid.x[columns][column], grid.y[rows][row]
-        shapely.prepare(part)
-        return any(shapely.intersects_xy(part, x[::step], y[::step]).any() for step in (101, 1))
+
+def _above(part: Surface, values: Floats, threshold: float) -> MultiPolygon:
+    shape = contour(values, part.grid, threshold)
+    if part.shore is None:
+        return shape
+    pieces = shapely.get_parts(polygonal(shapely.intersection(shape, part.shore.shape)))
+    return MultiPolygon([piece for piece in pieces if _holds_a_cell(piece, part, threshold)])
+
+
+def _holds_a_cell(piece: shapely.Polygon, part: Surface, threshold: float) -> bool:
+    """False for a sliver that interpolation has put beyond a barrier thinner than a cell."""
+    grid = part.grid
+    rows, columns = grid.shared(grid.window(piece.bounds))
+    row, column = np.nonzero(part.values[rows, columns] > threshold)
+    x, y = grid.x[columns][column], grid.y[rows][row]
+    shapely.prepare(piece)
+    return any(shapely.intersects_xy(piece, x[::step], y[::step]).any() for step in (101, 1))

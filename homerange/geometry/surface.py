@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
+import shapely
 from affine import Affine
 from numpy.typing import ArrayLike
 from pyproj import CRS
@@ -12,7 +13,8 @@ from shapely import MultiPolygon
 
 from homerange.core.arrays import Floats, Ints
 from homerange.core.extras import optional
-from homerange.geometry.grid import Grid
+from homerange.geometry.grid import Grid, common, resampled
+from homerange.geometry.projection import transform, transform_shapes
 
 if TYPE_CHECKING:
     import xarray
@@ -42,21 +44,24 @@ class Surface:
         The cells: their `x`, `y`, `bounds` and `cell_area`.
     crs : pyproj.CRS or None
         The grid's coordinate system.
+    windows : tuple of Surface
+        Where the cells are too wide for the density: the finer surfaces that `values` averages.
+        They don't overlap, their masses add up to the whole, and each has its own `crs`.
     """
 
     values: Floats
     grid: Grid
     crs: CRS | None = None
     shore: Shore | None = None
-    detail: "Surface | None" = None
-    """Where the user's cells are too wide for the kernel: the surface that these average."""
+    windows: "tuple[Surface, ...]" = ()
 
     def __repr__(self) -> str:
         return f"Surface({self.grid.rows} × {self.grid.columns} cells of {self.grid.dx:.3g} m)"
 
     @property
-    def finest(self) -> "Surface":
-        return self.detail or self
+    def parts(self) -> "tuple[Surface, ...]":
+        """The density in all its detail: the windows, or else the surface itself."""
+        return self.windows or (self,)
 
     @property
     def transform(self) -> Affine:
@@ -87,7 +92,11 @@ class Surface:
         >>> surface.at([0, 50], [0, 0]).round(2).tolist()
         [0.16, 0.0]
         """
-        row, column = self.grid.index(np.asarray(x), np.asarray(y))
+        x, y = np.asarray(x), np.asarray(y)
+        if self.windows:
+            found = [each.at(*_between(x, y, self.crs, each.crs)) for each in self.windows]
+            return np.asarray(np.max(found, axis=0))
+        row, column = self.grid.index(x, y)
         rows, columns = self.grid.shape
         on_grid = (row >= -0.5) & (row <= rows - 0.5) & (column >= -0.5) & (column <= columns - 0.5)
         values = ndimage.map_coordinates(self.extended(), [row, column], order=1, mode="nearest")
@@ -144,7 +153,28 @@ class Surface:
         sums = np.add.reduceat(np.add.reduceat(self.values, rows, axis=0), columns, axis=1)
         grid = self.grid
         grid = Grid(grid.west, grid.north, grid.dx * factor, grid.dy * factor, *sums.shape)
-        return replace(self, values=sums / factor**2, grid=grid, shore=None, detail=None)
+        return replace(self, values=sums / factor**2, grid=grid, shore=None, windows=())
+
+    def onto(self, plane: CRS | None) -> "Surface":
+        """The same density, with all its windows on that plane."""
+        windows = tuple(each.onto(plane) for each in self.windows)
+        if self.crs is None or plane is None or self.crs.srs == plane.srs:
+            return replace(self, windows=windows) if windows else self
+        outline = shapely.box(*self.grid.bounds)
+        outline = transform_shapes(outline.segmentize(outline.length / 64), self.crs, plane)
+        grid = Grid.aligned(outline.bounds, self.grid.dx).checked()
+        x, y = (axis.ravel() for axis in np.meshgrid(grid.x, grid.y))
+        values = replace(self, windows=()).at(*transform(x, y, plane, self.crs))
+        values *= self.mass / (values.sum() * grid.cell_area or 1)
+        return Surface(values.reshape(grid.shape), grid, plane, windows=windows)
+
+    def add_to(self, values: Floats, grid: Grid, weight: float = 1) -> None:
+        """Add each cell's mean of this density to `values`, which are on its plane."""
+        for part in self.parts:
+            if box := common(part.grid.bounds, grid.bounds):
+                window = grid.window(box)
+                means = resampled(part.values, part.grid, window)
+                values[grid.shared(window)] += weight * means[window.shared(grid)]
 
     def to_xarray(self) -> "xarray.DataArray":
         """The values with their cells' centres for coordinates. This needs the ``xarray`` extra.
@@ -173,3 +203,10 @@ class Surface:
             attrs={"units": "m-2", "grid_mapping": "spatial_ref"},
         )
         return array
+
+
+def _between(x: Floats, y: Floats, source: CRS | None, target: CRS | None) -> tuple[Floats, Floats]:
+    if source is None or target is None:
+        return x, y
+    east, north = transform(x.ravel(), y.ravel(), source, target)
+    return east.reshape(x.shape), north.reshape(x.shape)

@@ -29,6 +29,8 @@ class Gridder:
     confinement: Confinement | None = None
     wanted: Grid | None = None
     """The user's grid, if it is too coarse to work on."""
+    widened: bool = False
+    """Whether the cells are wider than the narrowest kernel needs, to keep them few."""
 
     def spread(
         self,
@@ -92,7 +94,7 @@ class Gridder:
         if self.wanted is None:
             return surface
         values = resampled(surface.values, self.grid, self.wanted)
-        return Surface(values, self.wanted, surface.crs, detail=surface)
+        return Surface(values, self.wanted, surface.crs, windows=(surface,))
 
 
 def gridder_for(
@@ -105,10 +107,12 @@ def gridder_for(
     level: float = 95,
     cell_size: float | None = None,
     scales: tuple[float, float] = (1, 1),
+    most: int | None = None,
 ) -> Gridder:
     """A grid that holds these points' isopleth at `level`.
 
-    `scales` are the least and greatest multiples of `bandwidth` that will be spread on it.
+    `scales` are the least and greatest multiples of `bandwidth` that will be spread on it. A grid
+    that the user has not chosen is widened to have at `most` that many cells.
     """
     bounds, widths = extent(x, y), np.sqrt(np.diag(bandwidth) * scales[1])
     needed = grown(bounds, *kernel.margin(level) * widths)
@@ -127,10 +131,13 @@ def gridder_for(
         grid = place.template
     else:
         grid = place.template.window(enclosing(needed, place.template.bounds))
-    wanted, own = None, Grid.aligned(needed, nesting_cell(needed, finest))
-    if min(grid.checked().dx, grid.dy) > 3.5 * finest and own.size < 4 * COMFORTABLE_CELLS:
+    wanted, widened, own = None, False, Grid.aligned(needed, nesting_cell(needed, finest))
+    if most and not (cell_size or place.template) and grid.size > most:
+        grid, widened = grid.within(grid.bounds, most), True
+    elif min(grid.checked().dx, grid.dy) > 3.5 * finest and own.size < 4 * COMFORTABLE_CELLS:
         wanted, grid = grid, own
-    return Gridder(grid, place, None if region is None else Confinement(region, grid), wanted)
+    confinement = None if region is None else Confinement(region, grid)
+    return Gridder(grid, place, confinement, wanted, widened)
 
 
 def nesting_cell(bounds: Bounds, finest: float) -> float:

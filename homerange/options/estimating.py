@@ -57,6 +57,12 @@ def _bandwidth(value: Any) -> Any:
     return parse_lengths(value)
 
 
+def _distance(value: Any) -> float:
+    if number(value) < 0:
+        raise ValueError("it can't be below zero")
+    return number(value)
+
+
 def _max_gap(value: Any) -> timedelta | str:
     word = str(value).strip().lower()
     return word if word in ("auto", "none") else duration(value)
@@ -122,8 +128,7 @@ class Estimating(Options):
     limits: str = option(
         "auto",
         "The confidence limits. auto widens the movement model's own for drift and for shape, "
-        "under "
-        "the default bandwidth. profile gives the model's own, and chi2 gives ctmm's.",
+        "under the default bandwidth. profile gives the model's own, and chi2 gives ctmm's.",
         "|".join(get_args(LimitsName)),
         one_of(*get_args(LimitsName)),
     )
@@ -186,10 +191,9 @@ class Placing(Options):
     tolerance: float | None = option(
         None,
         "A fix on the wrong side of a boundary or barrier is moved to its edge if it is this "
-        "close, and is otherwise left out. Default: 30 m, 3 location errors or a tenth of the "
-        "fixes' root-mean-square distance from their centre, whichever is most.",
+        "close, and is otherwise left out. Default: 3 location errors, and at least 30 m.",
         "METRES",
-        positive,
+        _distance,
     )
     template: Any = option(
         None, "A raster whose coordinate system and cells the results should share.", "FILE"
@@ -203,7 +207,7 @@ class Grouping(Options):
     by: tuple[str, ...] = option(
         (),
         "Give each animal a range for each value of these columns, or for each year, month, "
-        "calendar_month, week, season or daynight.",
+        "calendar_month, week, season, daynight, stay or trip.",
         "LIST",
         names,
     )

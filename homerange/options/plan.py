@@ -7,11 +7,12 @@ from typing import Any, Self, TypeVar
 from homerange.options.estimating import Estimating, Grouping, Placing, Running
 from homerange.options.fields import Options
 from homerange.options.reading import Reading
+from homerange.options.splitting import Splitting
 from homerange.options.sport import Drawing, Playing, Selecting, Smoothing
 
 Kind = TypeVar("Kind", bound=Options)
 
-ANIMALS = (Estimating, Reading, Grouping, Placing, Running)
+ANIMALS = (Estimating, Reading, Grouping, Splitting, Placing, Running)
 PLAYERS = (Playing, Selecting, Smoothing, Drawing, Running)
 
 

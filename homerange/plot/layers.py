@@ -9,7 +9,6 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import Colormap, LinearSegmentedColormap, PowerNorm
-from matplotlib.image import AxesImage
 from matplotlib.path import Path
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
@@ -41,21 +40,26 @@ def new_axes(ax: Axes | None, size: tuple[float, float] = (6.4, 4.8)) -> Axes:
     return plt.subplots(figsize=size, layout="constrained")[1]
 
 
-def draw_density(ax: Axes, surface: Surface, colours: Colormap) -> AxesImage:
+def draw_density(ax: Axes, surface: Surface, colours: Colormap) -> None:
     """Shaded by the share of the surface's own peak."""
-    surface = surface.finest
-    surface = replace(surface, values=surface.extended(), shore=None)
-    surface = surface.coarsened(math.ceil(max(surface.grid.shape) / MOST_CELLS))
-    west, south, east, north = surface.grid.bounds
-    return ax.imshow(
-        surface.values / surface.values.max(),
-        extent=(west, east, south, north),
-        origin="upper",
-        cmap=colours,
-        norm=PowerNorm(GAMMA, 0, 1),
-        interpolation="bilinear",
-        interpolation_stage="data",
-    )
+    parts = [
+        replace(part, values=part.extended()).coarsened(
+            math.ceil(max(part.grid.shape) / MOST_CELLS)
+        )
+        for part in surface.onto(surface.crs).parts
+    ]
+    peak = max(part.values.max() for part in parts)
+    for part in parts:
+        west, south, east, north = part.grid.bounds
+        ax.imshow(
+            part.values / peak,
+            extent=(west, east, south, north),
+            origin="upper",
+            cmap=colours,
+            norm=PowerNorm(GAMMA, 0, 1),
+            interpolation="bilinear",
+            interpolation_stage="data",
+        )
 
 
 def draw_polygons(ax: Axes, shape: Any, **style: Any) -> PathCollection:

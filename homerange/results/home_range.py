@@ -21,6 +21,7 @@ from homerange.movement.timing import periods
 from homerange.movement.variogram import Variogram, variogram
 from homerange.options.estimating import parse_levels
 from homerange.options.fields import parsed
+from homerange.results.itinerary import Itinerary
 
 Shapes = dict[float, MultiPolygon]
 """Polygons by level, in the working CRS."""
@@ -88,6 +89,8 @@ class HomeRange(Estimate):
         The area inside the boundary in m², which no upper limit passes. Infinite with none.
     periods : ndarray or None
         When each stretch of tracking began and ended, in seconds since 1970, shaped (n, 2).
+    itinerary : Itinerary
+        Its `stays` or its `trips`, where they were looked for.
     """
 
     id: str
@@ -100,6 +103,7 @@ class HomeRange(Estimate):
     region: MultiPolygon | None = None
     room: float = math.inf
     periods: Floats | None = None
+    itinerary: Itinerary = field(default_factory=Itinerary)
     _fixes: Track | FixesElsewhere
     _outlines: dict[tuple[float, Limit | None], Outline] = field(default_factory=dict)
     _too_coarse: bool = False
@@ -111,12 +115,12 @@ class HomeRange(Estimate):
     @property
     def has_area(self) -> bool:
         """Whether the status is one that comes with isopleths."""
-        return self.status in ("ok", "unbounded")
+        return self.status in ("ok", "unbounded", "shifted", "central_place")
 
     @property
     def n_eff(self) -> float:
         """The effective sample size: how many independent fixes would be as informative."""
-        return math.nan if self.model is None else self.model.n_eff
+        return self.fitted.get("n_eff", math.nan) if self.model is None else self.model.n_eff
 
     @property
     def h(self) -> float:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from typing import Any
 
 import pandas as pd
 
 from homerange.movement.model import Model
 from homerange.results.home_range import HomeRange
+from homerange.results.itinerary import Stay, Trip
 
 COLUMNS = ("id", "level", "area_m2", "low_m2", "high_m2", "n", "n_eff", "method", "h_m", "status")
 """Those that every summary has. A result's `extras` follow them."""
@@ -47,3 +49,20 @@ def _model_rows(model: Model) -> list[dict[str, Any]]:
         if tau := getattr(model, name):
             rows[0] |= {f"{name}_s": tau.estimate, f"{name}_low": tau.low, f"{name}_high": tau.high}
     return rows
+
+
+def stay_table(ranges: Iterable[HomeRange]) -> pd.DataFrame:
+    """One row per visit, in time order."""
+    return _dated(Stay, [(each.id, stay) for each in ranges for stay in each.itinerary.stays])
+
+
+def trip_table(ranges: Iterable[HomeRange]) -> pd.DataFrame:
+    return _dated(Trip, [(each.id, trip) for each in ranges for trip in each.itinerary.trips])
+
+
+def _dated(kind: type[Stay | Trip], rows: Sequence[tuple[str, Stay | Trip]]) -> pd.DataFrame:
+    names = ["id", *(item.name for item in fields(kind))]
+    table = pd.DataFrame([(id, *vars(each).values()) for id, each in rows], columns=names)
+    for name in ("start", "end"):
+        table[name] = (table[name].to_numpy(float) * 1e6).round().astype("datetime64[us]")
+    return table

@@ -16,6 +16,8 @@ from homerange.options.estimating import Grouping
 from homerange.run.calendar import SUNRISE, UNITS, day_labels, local_days, sun_elevation
 
 MAX_GROUPS = 100_000
+PIECES = ("stay", "trip")
+"""Keys that come from the track, unless the file has a column of that name."""
 DAYNIGHT = ("daynight", "day_night", "daylight")
 
 
@@ -33,9 +35,15 @@ def columns_needed(options: Grouping) -> list[str]:
     return [name for name in options.by if name.lower() not in derived]
 
 
-def split(fixes: Fixes, options: Grouping, zone: tzinfo | None) -> tuple[Fixes, list[Group]]:
-    """Each animal's groups, and the table with the rows that fall in none excluded."""
-    keys = {name: _key(fixes, name, options, zone) for name in options.by if name.lower() != "id"}
+def split(
+    fixes: Fixes, options: Grouping, zone: tzinfo | None, found: Mapping[str, pd.Categorical]
+) -> tuple[Fixes, list[Group]]:
+    """Each animal's groups, and the table with the rows that fall in none excluded.
+
+    `found` has those keys of `by` that the caller has worked out.
+    """
+    names = [name for name in options.by if name.lower() != "id"]
+    keys = {n: found[n] if n in found else _key(fixes, n, options, zone) for n in names}
     for key in keys.values():
         fixes = fixes.exclude(key.codes < 0, "no_group")
     groups = [Group(name, {"animal": name}, rows) for name, rows in fixes.tracks().items() if name]

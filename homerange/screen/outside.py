@@ -1,6 +1,5 @@
 """Fixes that lie outside the region where their animal or player can be."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -23,11 +22,8 @@ def brought_inside(
     strays = np.flatnonzero(~inside)
     if not len(strays) or region.is_empty:
         return track.take(inside), 0, strays
-    allowed = np.full(len(strays), tolerance or SMALLEST_TOLERANCE)
-    if tolerance is None:
-        radius = math.hypot(track.x[inside].std(), track.y[inside].std()) if inside.any() else 0
-        errors = 0 if track.error is None else track.error[strays]
-        allowed = np.maximum(allowed, np.maximum(radius / 10, 3 * errors))
+    errors = 0 if track.error is None else track.error[strays]
+    allowed = np.fmax(SMALLEST_TOLERANCE, 3 * errors) if tolerance is None else tolerance
     lines = shapely.shortest_line(region, shapely.points(track.x[strays], track.y[strays]))
     edge, stray = shapely.get_coordinates(lines).reshape(-1, 2, 2).transpose(1, 0, 2)
     gap = np.hypot(*(edge - stray).T)

@@ -15,7 +15,7 @@ from homerange.options.saving import MOST_PICTURED, Saving
 from homerange.options.written import settings
 from homerange.results.home_range import LIMITS, HomeRange, without_fixes
 from homerange.results.record import Run
-from homerange.results.summary import model_table
+from homerange.results.summary import model_table, stay_table, trip_table
 from homerange.run.study import Study, excluded_table
 from homerange.store.analyses import write_analysis
 from homerange.store.groups import Encoder
@@ -103,6 +103,9 @@ def _write_tables(
     write_table(excluded, stage / "excluded.csv")
     if any(each.model for each in ranges):
         write_table(model_table(ranges), stage / "models.csv")
+    for name, table in {"stays": stay_table(ranges), "trips": trip_table(ranges)}.items():
+        if len(table):
+            write_table(table, stage / f"{name}.csv")
     for limit in LIMITS * saving.limit_polygons:
         frame = isopleth_frame(ranges, run.levels, crs, limit)
         write_polygons(frame, stage, f"isopleths_{limit}", saving.format)

@@ -2,21 +2,21 @@
 
 import io
 from dataclasses import dataclass, replace
+from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
-import shapely
 
 from homerange.analysis.base import Raster
 from homerange.core.arrays import Floats
-from homerange.geometry.surface import Surface
-from homerange.kde.confined import Confinement
+from homerange.geometry.ranking import Ranking
+from homerange.kde.mixture import with_shore
 from homerange.results.home_range import LIMITS, HomeRange, positions_at_hand, without_fixes
-from homerange.store.rasters import geotiff, read_density
+from homerange.store.rasters import PLANE, geotiff, read_density
 from homerange.version import __version__
 
-RASTER, DETAIL, POSITIONS = "rasters/{}.tif", "reopen/{}.tif", "reopen/{}.npy"
-"""Names in the folder, from a group's stem. Those in reopen/ are only for drawing new levels."""
+RASTER, WINDOW, POSITIONS = "rasters/{}.tif", "windows/{}.{}.tif", "reopen/{}.npy"
+"""Names in the folder, from a group's stem and a window's number."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,32 +48,31 @@ class Encoder:
         tags["TIFFTAG_SOFTWARE"] = f"homerange {__version__}"
         if result.bandwidth is not None:
             tags |= {"h_m": result.h, "bandwidth_m2": result.bandwidth.tolist()}
-        surfaces = {RASTER: result.surface, DETAIL: result.surface.detail}
-        return {
-            name: geotiff(Raster.of_density(surface, {**tags, **result.fitted}))
-            for name, surface in surfaces.items()
-            if surface is not None
-        }
+        tags |= result.fitted
+        files = {RASTER: geotiff(Raster.of_density(result.surface, tags))}
+        if result.surface.windows:
+            ranking = Ranking.of(result.surface)
+            for number, window in enumerate(result.surface.windows, 1):
+                own = tags | {PLANE: (window.crs or result.crs).srs}
+                raster = Raster.of_density(window, own, ranking.volume(window.values))
+                files[WINDOW.format("{}", number)] = geotiff(raster)
+        return files
 
 
 def with_surface(result: HomeRange, folder: Path, stem: str) -> HomeRange:
     """The result with the surface that the folder holds for it, if it holds one."""
-    paths = (folder / name.format(stem) for name in (RASTER, DETAIL))
-    surfaces = [read_density(path, result.crs) for path in paths if path.exists()]
-    if not surfaces:
+    if not (path := folder / RASTER.format(stem)).exists():
         return result
-    finest = _with_shore(surfaces[-1], result.region)
-    return replace(result, surface=replace(surfaces[0], detail=finest) if surfaces[1:] else finest)
+    surface = read_density(path, result.crs)
+    paths = takewhile(Path.exists, (folder / WINDOW.format(stem, number) for number in count(1)))
+    if windows := [read_density(path, result.crs) for path in paths]:
+        windows = [with_shore(window, result.region) for window in windows]
+        return replace(result, surface=replace(surface, windows=tuple(windows)))
+    # A surface that met its boundary holds the whole mass. One that lost a tail never met it.
+    met = abs(surface.mass - 1) < 1e-5
+    return replace(result, surface=with_shore(surface, result.region if met else None))
 
 
 def stored_positions(folder: Path, stem: str) -> Floats | None:
     path = folder / POSITIONS.format(stem)
     return np.load(path) if path.exists() else None
-
-
-def _with_shore(surface: Surface, region: shapely.MultiPolygon | None) -> Surface:
-    """A surface that met its boundary holds the whole mass. One that lost a tail never met it."""
-    whole = abs(surface.mass - 1) < 1e-5
-    if region is None or not whole or region.contains(shapely.box(*surface.grid.bounds)):
-        return surface
-    return replace(surface, shore=Confinement(region, surface.grid).shore)

@@ -72,14 +72,13 @@ def open_folder(folder: Path, places: Sequence[Path]) -> Opened:
 
 
 def _require_files(record: Record, folder: Path) -> None:
-    """Without its raster, a density would pass for a hull."""
-    listed = set(record["files"])
+    """Without its raster a density would pass for a hull, and without a window for less."""
     for stem in (group["file_stem"] for group in record["groups"].values()):
         if Path(stem).name != stem:
             raise ValueError(f"{stem} would lead out of the folder")
-        raster = RASTER.format(stem)
-        if raster in listed and not (folder / raster).is_file():
-            raise InputError(f"{raster} is missing. Put it back, or run the estimate again.")
+    for name in record["files"]:
+        if name.startswith(("rasters/", "windows/")) and not (folder / name).is_file():
+            raise InputError(f"{name} is missing. Put it back, or run the estimate again.")
 
 
 def _opened(record: Record, folder: Path, places: Sequence[Path]) -> Opened:

@@ -13,6 +13,9 @@ from homerange.geometry.grid import Grid
 from homerange.geometry.surface import Surface
 from homerange.reading.formats.rasters import open_raster
 
+PLANE = "plane"
+"""The tag with a window's exact coordinate system, which a GeoTIFF's own keys only approach."""
+
 
 def geotiff(content: Raster) -> bytes:
     surface, bands, tags = content
@@ -39,11 +42,13 @@ def geotiff(content: Raster) -> bytes:
 
 
 def read_density(path: Path, crs: CRS | None) -> Surface:
-    """Band 1 of one of our own rasters. `crs` is exact, where a GeoTIFF's is not."""
+    """Band 1 of one of our own rasters. It is on the plane `crs`, unless it names its own."""
     with open_raster(path) as raster:
         dx, _, west, _, dy, north = raster.transform[:6]
         grid = Grid(west, north, dx, -dy, *raster.shape)
-        return Surface(raster.read(1, out_dtype=float), grid, crs)
+        own = raster.tags().get(PLANE)
+        plane = crs if own is None or (crs and own == crs.srs) else CRS(own)
+        return Surface(raster.read(1, out_dtype=float), grid, plane)
 
 
 @lru_cache(maxsize=64)

@@ -85,6 +85,7 @@ def _group(each: HomeRange, run: Run, stem: str, region: str | None) -> dict[str
         "region": region,
         "bandwidth_m2": each.bandwidth,
         "model": each.model and asdict(each.model),
+        "itinerary": asdict(each.itinerary),
         **each.fitted,
     }
 

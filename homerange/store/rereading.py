@@ -1,5 +1,6 @@
 """The fixes of an opened result, read again from its input if that has not changed."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from homerange.animals.job import RangeJob
 from homerange.animals.reading import read_fixes
 from homerange.animals.study import Animals, columns_of
-from homerange.core.arrays import Floats
+from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.core.track import Track
@@ -141,11 +143,24 @@ class StoredFixes:
                 "This needs the fixes, which were given to their animals by a table of deployments "
                 "in memory. Save that table as a file, and estimate again with its path."
             )
-        return {g.id: animals.job(g, self.places[g.id]).placed()[0] for g in groups}
+        jobs = {group.id: animals.job(group, self.places[group.id]) for group in groups}
+        outside = self._listed(animals.fixes, self.excluded["reason"] == "outside_boundary")
+        return {g.id: _as_placed(jobs[g.id], ~np.isin(g.rows, outside)) for g in groups}
 
     def _as_screened(self, fixes: Fixes) -> Fixes:
-        table = self.excluded[self.excluded["reason"] != "outside_boundary"]
+        """The steps after screening need all the rows that they had then."""
+        later = self.excluded["reason"].isin(["outside_boundary", "no_group", "not_travelling"])
+        return fixes.exclude(self._listed(fixes, ~later), "earlier")
+
+    def _listed(self, fixes: Fixes, wanted: pd.Series) -> Ints:
+        """The places among the fixes of those rows of excluded.csv."""
+        table = self.excluded[wanted]
         doubted = np.flatnonzero(fixes.usable & np.isin(fixes.row, table["row"]))
         keys = set(zip(table["row"], table["id"], table["file"], strict=True))
         own = zip(fixes.row[doubted], fixes.id[doubted], fixes.file[doubted], strict=True)
-        return fixes.exclude(doubted[np.array([key in keys for key in own], dtype=bool)], "earlier")
+        return doubted[np.array([key in keys for key in own], dtype=bool)]
+
+
+def _as_placed(job: RangeJob, kept: Mask) -> Track:
+    """The fixes that were kept then are moved inside now, whatever today's tolerance is."""
+    return replace(job, track=job.track.take(kept), tolerance=math.inf).placed()[0]

@@ -15,6 +15,7 @@ from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import transform_shapes
 from homerange.movement.model import Model, TimeScale
 from homerange.results.home_range import HomeRange, Outline
+from homerange.results.itinerary import Itinerary, Stay, Trip
 from homerange.store.groups import with_surface
 from homerange.store.migration import Record
 from homerange.store.rereading import StoredFixes
@@ -23,6 +24,7 @@ from homerange.store.rereading import StoredFixes
 GROUP_KEYS = {
     *("status", "message", "method", "n", "moved", "labels", "extras", "crs", "limits"),
     *("areas_m2", "room_m2", "periods_s", "file_stem", "region", "bandwidth_m2", "model"),
+    "itinerary",
 }
 SAME_AREA = 0.005
 
@@ -59,6 +61,7 @@ def restored(
         model=group["model"] and _model(group["model"]),
         limits=group["limits"] and _limits(group["limits"]),
         fitted={k: _number(v, math.inf) for k, v in group.items() if k not in GROUP_KEYS},
+        itinerary=_itinerary(group["itinerary"]),
         _fixes=fixes,
         _outlines=outlines,
     )
@@ -84,6 +87,12 @@ def _model(stored: Record) -> Model:
     aicc = {name: _number(value, math.inf) for name, value in stored["aicc"].items()}
     numbers: Record = {"limits": _limits(stored["limits"]), "aicc": aicc}
     return Model(**stored | scales | arrays | numbers)
+
+
+def _itinerary(stored: Record) -> Itinerary:
+    stays = (Stay(**each | {"area_m2": _number(each["area_m2"])}) for each in stored["stays"])
+    trips = (Trip(**each) for each in stored["trips"])
+    return Itinerary(**stored | {"stays": tuple(stays), "trips": tuple(trips)})
 
 
 def _limits(stored: list[float | None]) -> tuple[float, float]:

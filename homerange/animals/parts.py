@@ -1,0 +1,165 @@
+"""Results that are made of parts of a track: its ranges, its trips or its journeys."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+import numpy as np
+
+from homerange.animals.fitting import FEWEST_FIXES, fitted
+from homerange.core.arrays import Floats
+from homerange.core.errors import NoEstimate, with_flags
+from homerange.core.track import Track
+from homerange.core.units import length_text
+from homerange.geometry.place import Place
+from homerange.geometry.projection import locate, on_map, transform, working_planes
+from homerange.geometry.surface import Surface
+from homerange.kde.mixture import mixture
+from homerange.movement.timing import WEEK, periods
+from homerange.options.estimating import Estimating
+from homerange.results.home_range import HomeRange
+from homerange.results.itinerary import AREA_LEVEL
+
+NO_LIMIT = "{} too few crossings to give the area an upper limit."
+
+
+def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
+    """The mean in time of the animal's ranges, each fitted alone."""
+    track, itinerary = blank.track, blank.itinerary
+    assert track.time is not None
+    at, held = itinerary.range_at(track.time), _time_held(track)
+    numbers = (np.flatnonzero(np.bincount(at, minlength=1)[1:] >= FEWEST_FIXES) + 1).tolist()
+    if not numbers:
+        raise NoEstimate(
+            "too_few_fixes", "None of its ranges has enough fixes inside the boundary."
+        )
+    tracks = [track.take(at == number) for number in numbers]
+    parts = [fitted(blank, own, options, where) for own, where in _on_own_planes(tracks, place)]
+    areas = np.array([part.area(AREA_LEVEL) for part in parts])
+    shares = np.bincount(at, held if track.weights is None else track.weights)[numbers]
+    travelling = float(held[at == 0].sum() / held.sum())
+    message = (
+        "The animal moved house, so each range was fitted alone, and its journeys add no area. "
+        "The stays table has the dates, and `--by stay` gives each range its own polygons."
+    )
+    limits = _summed_limits(parts, areas / areas.sum())
+    messages = [message, *(part.message for part in parts if part.status == "ok")]
+    messages += [NO_LIMIT.format("One of the ranges has")] * math.isinf(limits[1])
+    return replace(
+        blank,
+        status="shifted",
+        message=with_flags(" ".join(filter(None, messages))),
+        surface=_mixed(parts, shares, options, place),
+        limits=limits,
+        fitted={
+            "n_eff": float(areas.sum() ** 2 / (areas**2 / [part.n_eff for part in parts]).sum()),
+            "stray_fixes": sum(part.fitted.get("stray_fixes", 0) for part in parts),
+        },
+        extras={**blank.extras, "travelling": travelling},
+        itinerary=itinerary.with_areas(dict(zip(numbers, areas.tolist(), strict=True))),
+    )
+
+
+def away_from_centre(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
+    """The range of a central-place forager's trips."""
+    track, itinerary = blank.track, blank.itinerary
+    assert track.time is not None
+    require_journeys(blank)
+    trip = itinerary.trip_at(track.time)
+    away, time, trip = track.take(trip > 0), track.time[trip > 0], trip[trip > 0]
+    steps = np.diff(time, prepend=time[:1])
+    # The clock stops at the centre. As a gap, that time would pass for unseen travel.
+    if (within := steps[1:][trip[1:] == trip[:-1]]).any():
+        steps[1:][trip[1:] != trip[:-1]] = np.median(within[within > 0])
+    result = fitted(blank, replace(away, time=time[:1] + steps.cumsum()), options, place)
+    message = (
+        "The animal makes trips from one spot, so this is the range of its time away. The trips "
+        "table lists them, and `--colony none` counts every fix."
+    )
+    more = NO_LIMIT.format("Its trips make") if result.status == "unbounded" else result.message
+    return replace(result, status="central_place", message=with_flags(f"{message} {more}".strip()))
+
+
+def along_journeys(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
+    """The mean in time of a bridge over each journey, which has its own motion variance."""
+    track = blank.track
+    assert track.time is not None
+    if options.max_gap == "auto":
+        # Tags often miss fixes in flight, and a corridor must not break there.
+        options = replace(options, max_gap=timedelta(seconds=WEEK))
+    journeys = [track.take(rows) for rows in blank.itinerary.journeys(track.time)]
+    parts, times = [], []
+    for journey in journeys:
+        try:
+            parts.append(fitted(blank, journey, options, place))
+        except NoEstimate:
+            continue
+        times.append(np.ptp(journey.time) * parts[-1].fitted["time_bridged"])
+    if not parts:
+        raise NoEstimate(
+            "too_few_fixes", f"None of its journeys has {FEWEST_FIXES} fixes that can be bridged."
+        )
+    means = {
+        name: float(np.average([part.fitted[name] for part in parts], weights=times))
+        for name in parts[0].fitted
+    }
+    lost = len(journeys) - len(parts)
+    return replace(
+        blank,
+        surface=_mixed(parts, np.array(times), options, place),
+        fitted=means,
+        message=f"Journeys with too few fixes to bridge: {lost} of {len(journeys)}." * bool(lost),
+    )
+
+
+def require_journeys(blank: HomeRange) -> None:
+    """Say why a track that was to be cut into trips or journeys has none."""
+    itinerary = blank.itinerary
+    if itinerary.trips or itinerary.ranges:
+        return
+    if itinerary.radius is None or itinerary.at_centre is None:
+        raise NoEstimate("no_journeys", "It made no journey between ranges, and no trip.")
+    if itinerary.at_centre > 0.5:
+        raise NoEstimate(
+            "never_left",
+            f"It made no trip beyond {length_text(itinerary.radius)} from one spot, so it has no "
+            "range. `--colony none` maps its fixes all the same.",
+        )
+    raise NoEstimate(
+        "no_journeys", "No absence from the colony counts as a trip. Check --colony and --min-trip."
+    )
+
+
+def _time_held(track: Track) -> Floats:
+    """The seconds that each fix stands for, leaving out the breaks in tracking."""
+    assert track.time is not None
+    steps = np.diff(track.time, prepend=track.time[0], append=track.time[-1])
+    steps[np.searchsorted(track.time, periods(track.time)[:, 0])] = 0
+    return np.asarray(steps[1:] + steps[:-1]) / 2
+
+
+def _on_own_planes(tracks: Sequence[Track], place: Place) -> Iterator[tuple[Track, Place]]:
+    """A boundary or a template lies on the animal's plane, and keeps every range there."""
+    crs = place.crs
+    if crs is None or not on_map(crs) or place.region is not None or place.template is not None:
+        yield from ((track, place) for track in tracks)
+        return
+    sites = [locate(track.x, track.y, [np.arange(len(track))], crs)[0] for track in tracks]
+    for track, plane in zip(tracks, working_planes(sites, crs), strict=True):
+        x, y = transform(track.x, track.y, crs, plane)
+        yield replace(track, x=x, y=y), replace(place, crs=plane)
+
+
+def _summed_limits(parts: Sequence[HomeRange], shares: Floats) -> tuple[float, float]:
+    """Independent errors add in squares, on each side alone (Zou and Donner 2008)."""
+    margins = np.array([part.limits for part in parts]) - 1
+    below, above = np.linalg.norm(margins * shares[:, None], axis=0).tolist()
+    return 1 - below, 1 + above
+
+
+def _mixed(
+    parts: Sequence[HomeRange], weights: Floats, options: Estimating, place: Place
+) -> Surface:
+    surfaces = [part.surface for part in parts if part.surface is not None]
+    return mixture(surfaces, weights, place, sized=bool(options.cell_size or place.template))
