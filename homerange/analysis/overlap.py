@@ -48,9 +48,9 @@ def overlap_table(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
         sums[:, members[:hosts, None], members] = found[:, :hosts]
         sums[:, members[:, None], members[:hosts]] = found[:, :, :hosts]
         if len(fitted := np.flatnonzero([each.model is not None for each in here])):
-            pairs = np.nonzero(np.triu(found[3][np.ix_(fitted, fitted)], 1)[fitted < hosts])
-            a, b = fitted[np.array(pairs)]
-            both = affinity_limits([here[i] for i in fitted], *pairs, found[3, a, b])
+            first, second = np.nonzero(np.triu(found[3][np.ix_(fitted, fitted)], 1)[fitted < hosts])
+            a, b = fitted[first], fitted[second]
+            both = affinity_limits([here[i] for i in fitted], first, second, found[3, a, b])
             limits[:, members[a], members[b]] = limits[:, members[b], members[a]] = both
     modelled = np.array([each.has_area and each.model is not None for each in ranges])
     limits[:, ~(modelled[:, None] & modelled)] = np.nan

@@ -13,6 +13,7 @@ from homerange.analysis.base import Analysis, Chart, Raster, subjects
 from homerange.analysis.combining import on_one_plane
 from homerange.analysis.means import animal_of, area_tables
 from homerange.analysis.pooled import cover_count, mean_surface
+from homerange.analysis.sites import Overlay, bounded
 from homerange.core.errors import InputError
 from homerange.core.units import some
 from homerange.geometry.surface import Surface
@@ -24,7 +25,10 @@ from homerange.results.summary import summary
 from homerange.run.study import FinishedStudy
 
 if TYPE_CHECKING:
+    import geopandas
     from matplotlib.axes import Axes
+
+ALL_UNBOUNDED = "No range is bounded. Map where the animals went with --method bridge."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -40,8 +44,11 @@ class Population(Analysis):
     left_out : dict
         The status of each animal that has no area, and so is not in the means.
     surface : Surface or None
-        The animals' mean density. Hulls have none.
-    count : Surface
+        The animals' mean density. Hulls have none. This and the next two leave out ``unbounded``
+        ranges, and are None if there are no others.
+    sites : geopandas.GeoDataFrame or None
+        For each of `shares`, the ground that at least so many of the animals use.
+    count : Surface or None
         Its values are the number of animals whose isopleth at `level` covers each cell.
     level : float
         That isopleth, in percent.
@@ -49,11 +56,11 @@ class Population(Analysis):
 
     name = "population"
     title = "Population"
-    stems = ("population", "ratios", "population_count", "population_areas")
+    stems = ("population", "ratios", "population_count", "population_areas", "sites")
     about = "The mean area of the animals' ranges, with its 95% confidence limits."
 
     surface: Surface | None
-    count: Surface
+    count: Surface | None
     level: float
     areas: pd.DataFrame
     ratios: pd.DataFrame
@@ -70,25 +77,41 @@ class Population(Analysis):
         groups = None if between is None else [_label(each, between) for each in mapped]
         shares = None if weights is None else [_label(each, weights) for each in mapped]
         areas, ratios = area_tables(mapped, groups, study.run.levels)
-        mapped = on_one_plane(mapped, [level])
-        parts = Counter(map(animal_of, mapped))
-        share = np.array([1 / parts[animal_of(each)] for each in mapped])
-        given = normalised(shares, len(mapped))
         left_out = {each.id: each.status for each in study.ranges if not each.has_area}
+        surface, count, layers = None, None, {}
+        if drawn := bounded(mapped):
+            given = normalised(shares, len(mapped))
+            parts = Counter(map(animal_of, drawn))
+            share = np.array([1 / parts[animal_of(each)] for each in drawn])
+            share *= 1 if given is None else given[[each.status != "unbounded" for each in mapped]]
+            drawn = on_one_plane(drawn, [level])
+            surface, count = mean_surface(drawn, share, level), cover_count(drawn, level)
+            if pooling.shares:
+                layers["sites"] = Overlay.of(drawn, level).sites(pooling.shares, study.run.crs)
+        sites = [pd.DataFrame(layer.drop(columns="geometry")) for layer in layers.values()]
         return cls(
-            surface=mean_surface(mapped, share if given is None else share * given, level),
-            count=cover_count(mapped, level),
+            surface=surface,
+            count=count,
+            layers=layers,
             level=level,
             areas=areas,
             ratios=ratios,
             left_out=left_out,
             tables={"population": areas} | ({} if between is None else {"ratios": ratios}),
-            highlights=(areas.drop(columns=["plain_m2", "note"]), ratios.drop(columns="note")),
+            highlights=(
+                areas.drop(columns=["plain_m2", "note"]),
+                ratios.drop(columns="note"),
+                *sites,
+            ),
             notes=tuple(_notes(mapped, left_out, areas, ratios)),
             options=plan.sets,
             _subjects=subjects(study.ranges),
             _summary=summary(study.ranges, study.run.levels),
         )
+
+    @property
+    def sites(self) -> "geopandas.GeoDataFrame | None":
+        return self.layers.get("sites")
 
     def __repr__(self) -> str:
         return f"Population(animals={self.areas['animals'].iloc[0]}, level={self.level:g})"
@@ -110,23 +133,29 @@ class Population(Analysis):
         Examples
         --------
         >>> import homerange as hr
-        >>> ranges = hr.estimate(hr.simulate(50, animals=3, seed=1))
+        >>> ranges = hr.estimate(hr.simulate(200, tau_position="3h", animals=3, seed=1))
         >>> ax = hr.population(ranges).plot(count=True)
         """
-        from homerange.plot.charts import population_map
+        from homerange.plot.maps import population_map
 
+        if self.count is None:
+            raise InputError(f"There is no map of the population. {ALL_UNBOUNDED}")
         if count or self.surface is None:
-            return population_map(self.count, f"Animals ({self.level:g}% ranges)", ax, whole=True)
+            label = f"Animals ({self.level:g}% ranges)"
+            return population_map(self.count, label, ax, whole=True, sites=self.sites)
         return population_map(self.surface, "Mean density, per km²", ax)
 
     def _charts(self) -> dict[str, Chart]:
         from homerange.plot.charts import areas
 
         charts: dict[str, Chart] = {} if self.surface is None else {"population": self.plot}
-        charts["population_count"] = partial(self.plot, count=True)
+        if self.count is not None:
+            charts["population_count"] = partial(self.plot, count=True)
         return charts | {"population_areas": partial(areas, self._summary)}
 
     def _rasters(self) -> dict[str, Raster]:
+        if self.count is None:
+            return {}
         tags = {"level": self.level}
         bands = {("animals", "count"): self.count.values}
         rasters = {"population_count": Raster(self.count, bands, tags)}
@@ -146,9 +175,11 @@ def _notes(
         yield f"Left out, since they have no area: {named}."
     if unbounded := [each.id for each in mapped if each.status == "unbounded"]:
         yield (
-            "Unbounded ranges count, since leaving out the wide rangers would make the mean too "
+            "Unbounded ranges are not in the maps. They count in the mean area, since leaving "
+            "out the wide rangers would make the mean too "
             f"small: {some(unbounded)}. If any of those was dispersing, leave it out of the input."
         )
+        yield from [ALL_UNBOUNDED] * (len(unbounded) == len(mapped))
     yield from dict.fromkeys(
         f"Mean of {g}: {n}" for g, n in areas[["group", "note"]].to_numpy() if n
     )

@@ -16,7 +16,7 @@ from homerange.core.track import Track
 from homerange.estimators import ESTIMATORS, akde, checked, estimator_for
 from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating, Running
-from homerange.results.home_range import HomeRange
+from homerange.results.home_range import SPLIT, HomeRange
 from homerange.results.summary import summary_rows
 from homerange.run.parallel import run_all
 
@@ -85,7 +85,7 @@ def _job(home_range: HomeRange, track: Track, options: Estimating) -> RangeJob:
         track = replace(track, weights=None)
     place = Place(home_range.crs, home_range.region, room=home_range.room)
     # Each part of a track that was split is cut at the same dates.
-    split = home_range.status in ("shifted", "central_place") and estimator_for(options).splits
+    split = home_range.status in SPLIT and estimator_for(options).splits
     return RangeJob(
         id=home_range.id,
         track=track,

@@ -1,6 +1,7 @@
 """The analyses whose findings are tables with a chart: overlap, use, enough and compare."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -12,8 +13,10 @@ from pyproj import CRS
 
 from homerange.analysis import sufficiency
 from homerange.analysis.base import Analysis, Chart, subjects
+from homerange.analysis.means import animal_of
 from homerange.analysis.overlap import overlap_table, shared_polygons
 from homerange.analysis.places import polygon_use, raster_use
+from homerange.analysis.sites import Overlay, bounded
 from homerange.core.errors import InputError
 from homerange.geometry.reprojection import reprojected
 from homerange.options.analysing import Comparing, Zoning
@@ -29,13 +32,15 @@ RASTERS = (".tif", ".tiff", ".img", ".asc", ".grd", ".adf")
 
 
 class _Charted(Analysis):
-    """Its first table is drawn by the function of that name in `hr.charts`."""
+    """A table is drawn by the function of its name in `hr.charts`, if there is one."""
 
     def _charts(self) -> dict[str, Chart]:
         from homerange.plot import charts
 
-        name, table = next(iter(self.tables.items()))
-        return {name: partial(getattr(charts, name), table)} if len(table) else {}
+        drawn = (
+            name for name, table in self.tables.items() if len(table) and name in charts.__all__
+        )
+        return {name: partial(getattr(charts, name), self.tables[name]) for name in drawn}
 
 
 class Overlap(_Charted):
@@ -79,18 +84,22 @@ class Use(_Charted):
 
 class Enough(_Charted):
     name, title = "enough", "Are there enough fixes?"
-    stems = ("area_curve", "schoener")
+    stems = ("area_curve", "schoener", "animal_curve")
     about = (
         "A curve that is still rising needs a longer track. Schoener's ratio is 2 for independent "
-        "fixes, and near 0 for closely spaced ones."
+        "fixes, and near 0 for closely spaced ones. added_share is the part of all the ground that "
+        "the last animal added: more animals would add about as much each."
     )
 
     @classmethod
     def of(cls, study: FinishedStudy, plan: Plan) -> Self:
         tables = {"area_curve": area_curve_table(study), "schoener": schoener_table(study)}
-        return cls(
-            _subjects=subjects(study.ranges), tables=tables, highlights=(tables["schoener"],)
-        )
+        highlights, mapped = [tables["schoener"]], bounded(study.ranges)
+        if len({animal_of(each) for each in mapped}) > 1:
+            with suppress(InputError):  # animals that are continents apart are no one population
+                tables["animal_curve"] = Overlay.of(mapped, study.run.levels[-1]).curve()
+                highlights.append(tables["animal_curve"].tail(1))
+        return cls(_subjects=subjects(study.ranges), tables=tables, highlights=tuple(highlights))
 
 
 class Comparison(_Charted):

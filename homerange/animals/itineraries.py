@@ -69,21 +69,18 @@ class Finder:
         for visit in visits:
             places[visit.first : visit.last + 1] = visit.place
         centres = {p: centre_of(track.take(places == p), crs) for p in {v.place for v in visits}}
-        return Itinerary(
-            stays=tuple(
-                Stay(v.place, v.kind, *time[[v.first, v.last]].tolist(), v.last - v.first + 1, *xy)
-                for v in visits
-                for xy in [centres[v.place]]
-            )
+        stays = (
+            Stay(v.place, v.kind, *_span(time, v.first, v.last), *centres[v.place]) for v in visits
         )
+        return Itinerary(stays=tuple(stays))
 
 
 def resident(track: Track, crs: CRS) -> Itinerary:
     """The whole track as one stay."""
     if track.time is None or not len(track):
         return Itinerary()
-    start, end = track.time[[0, -1]].tolist()
-    return Itinerary(stays=(Stay(1, "range", start, end, len(track), *centre_of(track, crs)),))
+    span = _span(track.time, 0, len(track) - 1)
+    return Itinerary(stays=(Stay(1, "range", *span, *centre_of(track, crs)),))
 
 
 def in_metres(x: Floats, y: Floats, crs: CRS) -> Floats:
@@ -116,12 +113,15 @@ def _colony(place: tuple[float, ...], crs: CRS) -> Floats:
     return np.asarray(centre)
 
 
+def _span(time: Floats, first: int, last: int) -> tuple[float, float, int]:
+    return float(time[first]), float(time[last]), last - first + 1
+
+
 def _with_trips(found: CentralPlace, time: Floats) -> Itinerary:
     trips = (
         Trip(
             number,
-            *time[[trip.first, trip.last]].tolist(),
-            trip.last - trip.first + 1,
+            *_span(time, trip.first, trip.last),
             trip.max_distance,
             trip.length,
             trip.complete,

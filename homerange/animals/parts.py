@@ -37,7 +37,8 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
     tracks = [track.take(at == number) for number in numbers]
     parts = [fitted(blank, own, options, where) for own, where in _on_own_planes(tracks, place)]
     areas = np.array([part.area(AREA_LEVEL) for part in parts])
-    shares = np.bincount(at, held if track.weights is None else track.weights)[numbers]
+    weights = held if track.weights is None else track.weights
+    shares = np.array([weights[at == number].sum() for number in numbers])
     travelling = float(held[at == 0].sum() / held.sum())
     message = (
         "The animal moved house, so each range was fitted alone, and its journeys add no area. "
@@ -88,14 +89,14 @@ def along_journeys(blank: HomeRange, options: Estimating, place: Place) -> HomeR
     if options.max_gap == "auto":
         # Tags often miss fixes in flight, and a corridor must not break there.
         options = replace(options, max_gap=timedelta(seconds=WEEK))
-    journeys = [track.take(rows) for rows in blank.itinerary.journeys(track.time)]
+    journeys = blank.itinerary.journeys(track.time)
     parts, times = [], []
-    for journey in journeys:
+    for rows in journeys:
         try:
-            parts.append(fitted(blank, journey, options, place))
+            parts.append(fitted(blank, track.take(rows), options, place))
         except NoEstimate:
             continue
-        times.append(np.ptp(journey.time) * parts[-1].fitted["time_bridged"])
+        times.append(np.ptp(track.time[rows]) * parts[-1].fitted["time_bridged"])
     if not parts:
         raise NoEstimate(
             "too_few_fixes", f"None of its journeys has {FEWEST_FIXES} fixes that can be bridged."

@@ -17,6 +17,7 @@ from homerange.estimators import estimator_for
 from homerange.options.estimating import Estimating, Grouping
 from homerange.options.plan import Plan
 from homerange.options.splitting import Splitting
+from homerange.reading.parse.labels import from_codes
 from homerange.results.itinerary import Itinerary
 from homerange.run.grouping import PIECES
 
@@ -51,8 +52,8 @@ class Pieces:
             track = track_of(rows)
             itineraries[animal] = finder.itinerary(track, fixes.crs)
             numbers[rows] = _numbers(itineraries[animal], track, piece)
-        labels = pd.Index([str(number) for number in range(1, numbers.max(initial=0) + 1)])
-        keys = dict.fromkeys(names, pd.Categorical.from_codes(numbers - 1, labels))
+        labels = [str(number) for number in range(1, numbers.max(initial=0) + 1)]
+        keys = dict.fromkeys(names, from_codes(numbers - 1, labels))
         reason = "not_travelling" if piece == "travel" else "no_group"
         return cls(fixes.exclude(numbers == 0, reason), finder, piece, keys, itineraries)
 

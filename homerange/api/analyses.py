@@ -31,6 +31,7 @@ def analyse(
     level: float | None = None,
     between: PerAnimal | None = None,
     animal_weights: PerAnimal | None = None,
+    shares: Levels | None = None,
     zones: Polygons | None = None,
     zone_column: str | None = None,
     progress: bool | Listener = True,
@@ -47,6 +48,8 @@ def analyse(
         For overlap and population: the isopleth to compare. By default, the estimate's highest.
     between, animal_weights : str or mapping, optional
         For population: its `between` and `weights`.
+    shares : sequence of float, optional
+        For population: its `shares`.
     zones, zone_column : optional
         For use: its `zones` and `column`.
     progress : bool or function, default True
@@ -60,9 +63,9 @@ def analyse(
     Examples
     --------
     >>> import homerange as hr
-    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
+    >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1), bandwidth="href")
     >>> list(hr.analyse(ranges, "enough").tables)
-    ['area_curve', 'schoener']
+    ['area_curve', 'schoener', 'animal_curve']
     """
     given = dict(locals())
     name = parsed("analysis", analysis, one_of(*ANALYSERS))
@@ -141,8 +144,9 @@ def population(
     between: PerAnimal | None = None,
     weights: PerAnimal | None = None,
     level: float | None = None,
+    shares: Levels | None = None,
 ) -> Population:
-    """Pool the ranges. Every animal that has an area counts, ``unbounded`` ones too.
+    """Pool the ranges. ``unbounded`` ones count in the mean area, and are left out of the maps.
 
     Parameters
     ----------
@@ -155,6 +159,8 @@ def population(
         What each animal counts for in the mean density, given in the same way.
     level : float, optional
         The isopleth whose overlaps are counted. By default, the estimate's highest.
+    shares : sequence of float, optional
+        Percentages of the animals. The result's `sites` is the ground that at least so many use.
 
     Returns
     -------
@@ -167,7 +173,7 @@ def population(
     >>> hr.population(ranges).areas["animals"].tolist()
     [2, 2]
     """
-    given = {"between": between, "animal_weights": weights, "level": level}
+    given = {"between": between, "animal_weights": weights, "level": level, "shares": shares}
     return Population.of(study_in(ranges), analysis_plan(Population.name, given))
 
 

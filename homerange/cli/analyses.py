@@ -16,13 +16,15 @@ HELP = {
     "population": """Estimate, then pool the animals into a population.
 
     Adds the mean area with its confidence limits, the ratios between groups, and rasters of the
-    mean density and of the number of animals that use each cell.""",
+    mean density and of the number of animals that use each cell. --shares adds polygons of the
+    ground that many of them use.""",
     "use": """Estimate, then measure the use of reserves, land cover or other zones.
 
     Adds use.csv and use.png.""",
     "enough": """Estimate, then see whether there are enough fixes.
 
-    Adds each range's area against the number of fixes, and Schoener's ratio of autocorrelation.""",
+    Adds each range's area against the number of fixes, Schoener's ratio of autocorrelation, and
+    the ground covered against the number of animals.""",
     "compare": """Estimate, then see which method best predicts each track's second half.
 
     Adds comparison.csv and comparison.png.""",
@@ -36,7 +38,7 @@ def analysis_command(name: str) -> click.Command:
         from homerange.cli.running import run_study
 
         own = analysis_plan(name, given)
-        carry = [column for column in vars(own[Pooling]).values() if column]
+        carry = list(filter(None, (own[Pooling].between, own[Pooling].animal_weights)))
         plan = Plan.pick(ANIMALS, given | {"carry": carry})
         run_study(
             lambda: study_of(list(files), plan), output, given, lambda s: ANALYSERS[name](s, own)

@@ -28,7 +28,7 @@ def mixture(surfaces: Sequence[Surface], weights: Floats, place: Place, *, sized
     for surface, weight in zip(surfaces, weights / weights.sum(), strict=True):
         for part in surface.parts:
             layer = replace(part, values=part.values * weight)
-            planes.setdefault(part.crs and part.crs.srs, []).append(layer)
+            planes.setdefault(part.crs.srs if part.crs else None, []).append(layer)
     windows = tuple(
         window
         for layers in planes.values()

@@ -56,7 +56,7 @@ def _radii(track: Track) -> Floats:
     spread = offsets[:, inner] @ offsets[:, inner].T / len(inner)
     # A floor on the width, or a step to one side of a straight road would count as far.
     spread += np.eye(2) * (np.trace(spread) / 100 + 1e-12)
-    return np.sqrt((offsets * np.linalg.solve(spread, offsets)).sum(axis=0))
+    return np.asarray(np.sqrt((offsets * np.linalg.solve(spread, offsets)).sum(axis=0)))
 
 
 def _detours(points: np.ndarray, legs: Floats) -> Floats:

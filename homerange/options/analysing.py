@@ -36,6 +36,12 @@ class Pooling(Options):
     animal_weights: Any = option(
         None, "A column of weights for the animals in the mean density. Default: equal.", "COLUMN"
     )
+    shares: tuple[float, ...] | None = option(
+        None,
+        "Draw the ground that at least these percentages of the animals use, as in 10,20.",
+        "LIST",
+        parse_levels,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,27 +2,35 @@
 
 import math
 from itertools import cycle, product
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
+from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
-from matplotlib.colors import PowerNorm
 from matplotlib.ticker import MaxNLocator
 
 from homerange.core.errors import InputError
 from homerange.core.units import area_unit
-from homerange.geometry.grid import extent
-from homerange.geometry.surface import Surface
-from homerange.plot.layers import COLOURS, GAMMA, HEAT, INK, frame, new_axes
+from homerange.plot.itinerary import DisplacementChart
+from homerange.plot.layers import COLOURS, INK, new_axes
 from homerange.plot.text import plain
 from homerange.plot.variogram import VariogramChart
 from homerange.results.home_range import HomeRange
 
-__all__ = ["area_curve", "areas", "comparison", "overlap", "use", "variogram"]
+__all__ = [
+    "animal_curve",
+    "area_curve",
+    "areas",
+    "comparison",
+    "displacement",
+    "overlap",
+    "use",
+    "variogram",
+]
 
 MOST_NAMED = 40
+Drawn = TypeVar("Drawn")
 
 
 def overlap(
@@ -159,6 +167,33 @@ def area_curve(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return _finished(ax, "Fixes, from the first", f"{table['level'].max():g}% area, {unit}")
 
 
+def animal_curve(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the ground that the animals cover against their number.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        The table ``animal_curve`` of the analysis "enough".
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(60, animals=3, seed=1), bandwidth="href")
+    >>> ax = hr.charts.animal_curve(hr.analyse(ranges, "enough").tables["animal_curve"])
+    """
+    ax, (size, unit) = new_axes(ax), area_unit(table["area_m2"])
+    ax.plot(table["animals"], table["area_m2"] / size, "o-", color=COLOURS[0], ms=3)
+    ax.set_ylim(bottom=0)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return _finished(ax, "Animals", f"Ground in any {table['level'].max():g}% range, {unit}")
+
+
 def comparison(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw how well methods predict. A good one is near the dashed line with a small area.
 
@@ -243,12 +278,7 @@ def variogram(home_range: HomeRange, ax: Axes | None = None) -> Axes:
     >>> ranges = hr.estimate(hr.simulate(60, animals=2, seed=1), bandwidth="href")
     >>> ax = hr.charts.variogram(ranges["simulated_1"])
     """
-    chart = VariogramChart.of(home_range)
-    if chart is None:
-        raise InputError(
-            f"A variogram needs times, and {home_range.id!r} has none. Name their column with "
-            "--time when you estimate."
-        )
+    chart = _timed(VariogramChart.of(home_range), "A variogram", home_range)
     ax = new_axes(ax, (5.6, 3.4))
     for curve in chart.curves:
         ax.plot(chart.lags, curve.values, color=curve.colour, linewidth=1.2, label=curve.name)
@@ -256,26 +286,45 @@ def variogram(home_range: HomeRange, ax: Axes | None = None) -> Axes:
     return _finished(ax, chart.x_label, chart.y_label)
 
 
-def population_map(surface: Surface, label: str, ax: Axes | None, *, whole: bool = False) -> Axes:
-    """A mean density, or with `whole` a count."""
-    ax = new_axes(ax)
-    if not whole:
-        surface = surface.coarsened(math.ceil(max(surface.grid.shape) / 1000))
-    values = surface.values if whole else surface.values * 1e6
-    west, south, east, north = surface.grid.bounds
-    top = max(values.max(), 1) if whole else values.max()
-    image = ax.imshow(
-        values,
-        extent=(west, east, south, north),
-        cmap=HEAT.resampled(int(top) + 1) if whole else HEAT,
-        norm=PowerNorm(1, -0.5, top + 0.5) if whole else PowerNorm(GAMMA, 0, top),
-        interpolation="nearest" if whole else "antialiased",
-    )
-    ax.figure.colorbar(image, ax=ax, label=label, shrink=0.8, ticks=MaxNLocator(6, integer=whole))
-    row, column = np.nonzero(values > top / 500)
-    x, y = surface.grid.x[column], surface.grid.y[row]
-    frame(ax, extent(x, y) if len(x) else surface.grid.bounds)
-    return ax
+def displacement(home_range: HomeRange, ax: Axes | None = None) -> Axes:
+    """Draw one animal's distance from where it began, with its stays or its trips marked.
+
+    Parameters
+    ----------
+    home_range : HomeRange
+        One of the results of `estimate`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import homerange as hr
+    >>> ranges = hr.estimate(hr.simulate(60, animals=2, seed=1), bandwidth="href")
+    >>> ax = hr.charts.displacement(ranges["simulated_1"])
+    """
+    chart = _timed(DisplacementChart.of(home_range), "A chart of displacement", home_range)
+    ax, named = new_axes(ax, (7.2, 3.2)), set()
+    with rc_context({"date.converter": "concise"}):
+        ax.plot(chart.times, chart.distances, color=INK, linewidth=0.8)
+    for start, end, name, colour in chart.bands:
+        label = "_" if name in named else name
+        ax.axvspan(*ax.convert_xunits([start, end]), color=colour, alpha=0.25, lw=0, label=label)
+        named.add(name)
+    ax.set(title=plain(home_range.id), ylim=(0, None))
+    return _finished(ax, "Date (UTC)", chart.y_label)
+
+
+def _timed(chart: Drawn | None, name: str, home_range: HomeRange) -> Drawn:
+    if chart is None:
+        raise InputError(
+            f"{name} needs times, and {home_range.id!r} has none. Name their column with --time "
+            "when you estimate."
+        )
+    return chart
 
 
 def _highest_level(table: pd.DataFrame) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 from pyproj import CRS
 
 from homerange.core.progress import counted
@@ -22,8 +23,10 @@ from homerange.estimators import estimator_named
 from homerange.geometry.grid import Bounds, enclosing, extent, grown
 from homerange.geometry.projection import DEGREES, on_map, transform
 from homerange.geometry.reprojection import reprojected
+from homerange.geometry.surface import Surface
 from homerange.options.saving import MOST_PICTURED
 from homerange.plot.charts import areas
+from homerange.plot.itinerary import journey_lines
 from homerange.plot.layers import (
     COLOURS,
     GAMMA,
@@ -33,10 +36,11 @@ from homerange.plot.layers import (
     draw_fixes,
     draw_polygons,
     frame,
+    new_axes,
     sample_of,
 )
 from homerange.plot.text import figure_of, plain, save_figure, save_picture
-from homerange.results.home_range import HomeRange, positions_at_hand
+from homerange.results.home_range import SPLIT, HomeRange, positions_at_hand
 from homerange.results.record import Run
 from homerange.results.summary import summary, summary_rows
 
@@ -44,7 +48,7 @@ PANELS_PER_PAGE = 20
 PANEL, HEADING, GAP, FOOTER = 3.0, 0.52, 0.14, 0.62
 """Inches."""
 WARNING = "#b3261e"
-LAND = "#dcdcd6"
+LAND, JOURNEY = "#dcdcd6", "#0072b2"
 
 
 def write_pictures(
@@ -82,6 +86,8 @@ def sheet(ranges: Sequence[HomeRange], levels: Sequence[float], *, show_fixes: b
         Line2D([], [], color=INK, label=f"{level:g}%", **_line(level, levels)) for level in levels
     ]
     keys += [Line2D([], [], color=INK, ls="", marker="o", ms=2.5, label="Fixes")] * show_fixes
+    if show_fixes and any(each.status in SPLIT for each in ranges):
+        keys.append(Line2D([], [], color=JOURNEY, linewidth=0.7, label="Travel"))
     page.legend(
         handles=keys,
         loc="lower left",
@@ -110,6 +116,7 @@ def draw_panel(
     x, y = sample_of(positions_at_hand(home_range)) if show_fixes else np.zeros((2, 0))
     if len(x) and np.isfinite(x).all():
         draw_fixes(ax, x, y)
+        ax.plot(*journey_lines(home_range), color=JOURNEY, linewidth=0.7, zorder=2)
         boxes.append(extent(x, y))
     if not boxes:
         ax.set(xticks=[], yticks=[])
@@ -145,6 +152,8 @@ def draw_together(
         if show_fixes:
             x, y = sample_of(positions_at_hand(home_range), max(20_000 // len(ranges), 50))
             draw_fixes(ax, *transform(x, y, home_range.crs, crs), colour)
+            x, y = journey_lines(home_range, max(20_000 // len(ranges), 200))
+            ax.plot(*transform(x, y, home_range.crs, crs), color=colour, linewidth=0.5, zorder=2)
         status = "" if home_range.status == "ok" else f" ({home_range.status})"
         keys.append(Line2D([], [], color=colour, label=plain(home_range.id, 24) + status))
     if boxes and crs.axis_info[0].unit_conversion_factor == 1:
@@ -157,6 +166,37 @@ def draw_together(
     keys = keys if len(keys) <= 16 else []
     keys += [Line2D([], [], color=INK, label=f"{lv:g}%", **_line(lv, levels)) for lv in levels]
     ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
+
+
+def population_map(
+    surface: Surface, label: str, ax: Axes | None, *, whole: bool = False, sites: Any = None
+) -> Axes:
+    """A mean density, or with `whole` a count. `sites` is a layer of shares to outline."""
+    ax = new_axes(ax)
+    if not whole:
+        surface = surface.coarsened(math.ceil(max(surface.grid.shape) / 1000))
+    values = surface.values if whole else surface.values * 1e6
+    west, south, east, north = surface.grid.bounds
+    top = max(values.max(), 1) if whole else values.max()
+    image = ax.imshow(
+        values,
+        extent=(west, east, south, north),
+        cmap=HEAT.resampled(int(top) + 1) if whole else HEAT,
+        norm=PowerNorm(1, -0.5, top + 0.5) if whole else PowerNorm(GAMMA, 0, top),
+        interpolation="nearest" if whole else "antialiased",
+    )
+    ax.figure.colorbar(image, ax=ax, label=label, shrink=0.8, ticks=MaxNLocator(6, integer=whole))
+    row, column = np.nonzero(values > top / 500)
+    x, y = surface.grid.x[column], surface.grid.y[row]
+    frame(ax, extent(x, y) if len(x) else surface.grid.bounds)
+    if sites is not None and surface.crs is not None:
+        shares, keys = list(sites["share"])[::-1], []
+        for share, shape in sites.dropna().set_index("share").geometry.items():
+            look = _line(share, shares)
+            draw_polygons(ax, reprojected(shape, sites.crs, surface.crs), edgecolor=INK, **look)
+            keys.append(Line2D([], [], color=INK, label=f"{share:g}% of animals", **look))
+        ax.legend(handles=keys, loc="upper left", frameon=False, fontsize=8)
+    return ax
 
 
 def _line(level: float, levels: Sequence[float]) -> dict[str, Any]:
@@ -184,6 +224,8 @@ def _heading(ax: Axes, home_range: HomeRange, levels: Sequence[float]) -> None:
     ax.annotate(f"{text}, n = {home_range.n:,}", (0, 1), (0, 4), color=INK, **style)
     if home_range.status == "unbounded":
         ax.annotate("unbounded", (0, 1), (4, -12), color=WARNING, weight="bold", **style)
+    elif home_range.has_area and home_range.status != "ok":
+        ax.annotate(home_range.status.replace("_", " "), (0, 1), (4, -12), color=INK, **style)
 
 
 def _draw_land(ax: Axes, home_range: HomeRange, bounds: Bounds) -> None:

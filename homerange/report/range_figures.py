@@ -1,4 +1,4 @@
-"""The figures in a report of animals: the map, and each track's variogram and schedule."""
+"""The figures in a report of animals: the map, and each track's own charts."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,8 @@ from homerange.geometry.projection import DEGREES, on_map, shared_plane, transfo
 from homerange.geometry.reprojection import reprojected
 from homerange.movement.timing import Timing
 from homerange.options.saving import Saving
-from homerange.plot.layers import COLOURS, sample_of
+from homerange.plot.itinerary import DisplacementChart, journey_lines
+from homerange.plot.layers import COLOURS, INK, sample_of
 from homerange.plot.variogram import VariogramChart
 from homerange.report.figures import (
     Figure,
@@ -56,6 +57,10 @@ def _fixes(ranges: Sequence[HomeRange], crs: CRS) -> Iterator[Trace]:
         dots = {"mode": "markers", "marker": {"size": 3, "color": colour, "opacity": 0.5}}
         style = {**dots, "hoverinfo": "skip", "meta": [f"group-{index}", "fixes"]}
         yield *transform(x, y, each.crs, crs), style
+        x, y = journey_lines(each, max(MOST_FIXES // len(ranges), 50))
+        if len(x):
+            line = {"mode": "lines", "line": {"width": 1, "color": colour}}
+            yield *transform(x, y, each.crs, crs), style | line
 
 
 def _tiles(ranges: Sequence[HomeRange], run: Run) -> dict[str, Any]:
@@ -87,6 +92,29 @@ def variogram(chart: VariogramChart) -> Figure:
         dragmode=False,
     )
     return {"data": traces, "layout": layout}
+
+
+def displacement(chart: DisplacementChart) -> Figure:
+    line = {"mode": "lines", "line": {"color": INK, "width": 1}, "showlegend": False}
+    trace = {"x": chart.times.astype(str).tolist(), "y": numbers(chart.distances, 3), **line}
+    first = {band.name: band for band in reversed(chart.bands)}
+    bands = [
+        {
+            **{"type": "rect", "x0": str(band.start), "x1": str(band.end), "layer": "below"},
+            **{"yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}, "opacity": 0.25},
+            **{"fillcolor": band.colour, "name": band.name, "showlegend": first[band.name] is band},
+        }
+        for band in chart.bands
+    ]
+    layout = layout_of(
+        xaxis=axis_of("Date (UTC)", type="date"),
+        yaxis=axis_of(chart.y_label, rangemode="tozero"),
+        shapes=bands,
+        showlegend=0 < len(first) <= 6,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        dragmode=False,
+    )
+    return {"data": [trace], "layout": layout}
 
 
 def schedule(timing: Timing) -> Figure:

@@ -28,6 +28,8 @@ Shapes = dict[float, MultiPolygon]
 Limit = Literal["low", "high"]
 LIMITS: tuple[Limit, Limit] = ("low", "high")
 HIGHEST_DENSITY_LEVEL = 99.99
+SPLIT = ("shifted", "central_place")
+"""The statuses of ranges that were made from parts of a track."""
 
 
 class Outline(NamedTuple):
@@ -115,7 +117,7 @@ class HomeRange(Estimate):
     @property
     def has_area(self) -> bool:
         """Whether the status is one that comes with isopleths."""
-        return self.status in ("ok", "unbounded", "shifted", "central_place")
+        return self.status in ("ok", "unbounded", *SPLIT)
 
     @property
     def n_eff(self) -> float:

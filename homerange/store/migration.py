@@ -48,7 +48,7 @@ def _from_format_1(record: Record, folder: Path) -> Record:
             "room_m2": last["high_m2"] if capped else None,
             "region": None,
             "periods_s": None,
-            "itinerary": {"stays": [], "trips": []},
+            "itinerary": {"stays": [], "trips": [], "radius": None, "at_centre": None},
         }
     kind = "heatmap" if shlex.split(record["command"])[1] == "heatmap" else "estimate"
     pitch = {"pitch": _pitch(record, folder)} if kind == "heatmap" else {}

@@ -158,7 +158,7 @@ class StoredFixes:
         doubted = np.flatnonzero(fixes.usable & np.isin(fixes.row, table["row"]))
         keys = set(zip(table["row"], table["id"], table["file"], strict=True))
         own = zip(fixes.row[doubted], fixes.id[doubted], fixes.file[doubted], strict=True)
-        return doubted[np.array([key in keys for key in own], dtype=bool)]
+        return np.asarray(doubted[np.array([key in keys for key in own], dtype=bool)])
 
 
 def _as_placed(job: RangeJob, kept: Mask) -> Track:

@@ -92,7 +92,7 @@ def _model(stored: Record) -> Model:
 def _itinerary(stored: Record) -> Itinerary:
     stays = (Stay(**each | {"area_m2": _number(each["area_m2"])}) for each in stored["stays"])
     trips = (Trip(**each) for each in stored["trips"])
-    return Itinerary(**stored | {"stays": tuple(stays), "trips": tuple(trips)})
+    return Itinerary(tuple(stays), tuple(trips), stored["radius"], stored["at_centre"])
 
 
 def _limits(stored: list[float | None]) -> tuple[float, float]:

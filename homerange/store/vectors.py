@@ -60,7 +60,9 @@ def polygon_crs(saving: Saving, source: CRS) -> CRS:
 
 
 def layer_in(layer: geopandas.GeoDataFrame, crs: CRS) -> geopandas.GeoDataFrame:
-    shapes = [reprojected(polygonal(shape), layer.crs or crs, crs) for shape in layer.geometry]
+    shapes = [
+        shape and reprojected(polygonal(shape), layer.crs or crs, crs) for shape in layer.geometry
+    ]
     return geopandas.GeoDataFrame(layer.drop(columns="geometry"), geometry=shapes, crs=crs)
 
 
