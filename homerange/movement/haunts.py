@@ -12,11 +12,14 @@ SAMPLE = 256
 """Fixes that stand for a stretch of track, so that a long one costs no more than a short one."""
 WINDOWS = (63, 21, 9)
 """In sampled fixes: a quarter of the stretch, down to less than the briefest range."""
-REACH = 2.1
-"""Times the radius that holds 3/4 of the fixes. That is 3.5 σ, and 99.8%, of a Gaussian range."""
-GROWTH = 1.9
+REACH = 2.0
+"""Times the radius that holds 3/4 of the fixes. That is 3.3 σ, and 99.6%, of a Gaussian range.
+
+At 2.1, a patch more often leaks along a walk to a range 6 σ off. At 1.7, it stops by chance in
+half of all random walks.
+"""
 ROUNDS = 10
-"""On a straight path a patch grows by half each round, so from 3% of it to all in nine."""
+"""On a straight path a patch grows by half each round, so from 4% of it to all in eight."""
 APART = 4.0
 """Pooled standard deviations between two places. Ranges 6 apart measure over 4.4 in 98% of runs."""
 LAGS = np.array([1, 2, 3, 4, 6, 8, 11, 16, 23, 32, 45, 64, 90, 128])
@@ -75,6 +78,7 @@ class Haunt:
         offsets = self.fixes - self.centre
         scatter = offsets.T @ offsets / len(offsets)
         # Without some breadth, a patch on a line or on the globe's surface would hold nothing.
+        # This much widens a round range by 2%.
         least = max(0.02 * np.trace(scatter), self.path.error**2 - np.trace(scatter) / 2)
         return np.asarray(scatter + least * np.eye(len(scatter)))
 
@@ -158,7 +162,8 @@ def _grow(points: Floats, error: float) -> list[Mask]:
         squares = lengths - 2 * centres @ points.T + squared(centres)[:, None]
         ranked = np.sort(np.where(members, squares, np.inf), axis=1)
         quartile = ranked[np.arange(len(ranked)), (members.sum(axis=1) - 1) * 3 // 4]
-        near = squares <= GROWTH**2 * np.maximum(quartile, np.log(16) * error**2)[:, None]
+        # Three quarters of a Gaussian error lie within √(ln 16) standard deviations.
+        near = squares <= REACH**2 * np.maximum(quartile, np.log(16) * error**2)[:, None]
         before, members = members, _mostly(near, width)
         still = (before == members).all(axis=1)
         done += list(members[still])

@@ -12,7 +12,11 @@ from homerange.movement.haunts import DAY, Haunt, Path, find_haunts
 from homerange.movement.visits import CORE, FAR, FEWEST, between, find_visits
 
 CROSSINGS = 10
-"""In a typical visit to a range. A random walk measures about 5, and 98% of stays of 20 over 10."""
+"""In a typical visit to a range, and for each move between two.
+
+A random walk measures about 5, and 98% of simulated stays of 20 measure over 10. Commuters
+between two patches mostly make under 5 for each move.
+"""
 WEEK, SHARE = 7 * DAY, 0.05
 """A visit to a range lasts a week, or this share of a short track. Buffalo camp for up to 4%."""
 REST = 2 * DAY
@@ -20,12 +24,14 @@ REST = 2 * DAY
 DEN = 30.0
 """Metres. GPS error alone spreads a sleeping animal so far, so such a spot needs the full week."""
 FILLED = 0.7
-"""The share of a range's time that smaller ranges inside it must hold to take its place."""
-PER_MOVE = 8
-"""Crossings for each move. Commuters between two patches make under 5, and shifters over 12."""
+"""The share of a range's time that those inside must hold to replace it, so that little is lost."""
 CHANCE = 9
+"""The halts of a random walk that pass for ranges have few more crossings than this."""
 SETTLED, SURE = 5, 25
-"""Crossings of all the ranges: times their share of the track, or else whatever that share."""
+"""Crossings beyond chance, in all the ranges: times their share of the track, or regardless.
+
+At 7 in place of 5, fewer random walks split, but more dispersers are missed.
+"""
 SEASON = 0.2
 """The share of a track from which an absence that ends in a return is more than a foray."""
 
@@ -94,17 +100,26 @@ def _ranges(path: Path, first: int, last: int) -> list[Haunt]:
 
 
 def _choose(haunts: list[Haunt]) -> list[Haunt]:
-    """Of nested haunts, most used first, keep the outer unless it is made of separate ranges."""
+    """Of nested haunts, most used first, keep the outer unless those inside it do better."""
     chosen: list[Haunt] = []
     while haunts:
         outer, *rest = haunts
         inner = [each for each in rest if outer.time_shared(each) > each.time / 2]
         haunts = [each for each in rest if each not in inner]
         parts = _choose(inner)
-        if sum(each.time for each in parts) < FILLED * outer.time or not _has_shifted(parts):
+        if not _outdo(parts, outer):
             parts = [outer]
         chosen += [each for each in parts if all(map(each.is_apart, chosen))]
     return chosen
+
+
+def _outdo(parts: list[Haunt], outer: Haunt) -> bool:
+    if sum(each.time for each in parts) < FILLED * outer.time:
+        return False
+    if len(parts) == 1:
+        # More crossings in less time mean that the outer has taken in some of a journey.
+        return parts[0].crossings > outer.crossings
+    return _has_shifted(parts)
 
 
 def _has_shifted(ranges: list[Haunt]) -> bool:
@@ -120,14 +135,17 @@ def _commutes(ranges: Iterable[Haunt], sides: Mask) -> bool:
     """Whether the animal changes sides too often to have settled on either."""
     # A lone fix on the other side may be an error, so each must be borne out by the next.
     moves = np.count_nonzero(np.diff(sides[1:][sides[1:] == sides[:-1]]))
-    return bool(sum(each.time / each.crossing for each in ranges) < PER_MOVE * (moves + 1))
+    return bool(sum(each.time / each.crossing for each in ranges) < CROSSINGS * (moves + 1))
 
 
 def _has_settled(path: Path, ranges: list[Haunt]) -> bool:
     """A wanderer lingers now and then by chance, but neither for long nor for most of its time."""
     excess = sum(each.time / each.crossing - CHANCE for each in ranges)
     share = sum(each.time for each in ranges) / float(path.clock[-1])
-    return excess * min(2 * share, 1) >= SETTLED or excess >= SURE
+    if len(ranges) == 1:
+        # A disperser is far away for much of its track, which `_has_moved` then asks for.
+        share = min(2 * share, 1)
+    return excess * share >= SETTLED or excess >= SURE
 
 
 def _has_moved(path: Path, ranges: list[Haunt], visits: Ints) -> bool:
@@ -156,7 +174,7 @@ def _halts(path: Path, ranges: list[Haunt], visits: Ints) -> Iterator[Haunt]:
         for each in find_haunts(path, first, last):
             is_halt = each.crossings >= CROSSINGS or each.distances(ends).min() > FAR
             if is_halt and len(each.fixes) >= FEWEST and all(map(each.is_apart, ranges)):
-                spans = first + find_visits(path.part(first, last), [each])[:, :2]
+                spans = first + find_visits(path.part(first, last), [each], CORE)[:, :2]
                 if len(spans):
                     yield Haunt(path, spans)
                     journeys += between(path, spans, DAY, first, last).tolist()

@@ -10,14 +10,14 @@ CORE = 2.0
 AWAY = 5.0
 """Standard deviations. A Gaussian range has four fixes in a million further out."""
 FAR = 10.0
-"""Standard deviations. Resident buffalo spend weeks at up to 7."""
+"""Standard deviations. Twice as far as the edge of a range, and more than a resident's drift."""
 FORAY = 3 * DAY
 """A visit takes in absences up to this long, or up to a day if they go far."""
 FEWEST = 5
 """Fixes in a visit. Fewer can fall close together on any journey."""
 
 
-def find_visits(path: Path, places: list[Haunt]) -> Ints:
+def find_visits(path: Path, places: list[Haunt], ends: float = AWAY) -> Ints:
     """The first row, the last row and the index of the place, for each visit in time order."""
     count = len(path.clock)
     nearest, least = np.zeros(count, int), np.full(count, np.inf)
@@ -29,7 +29,10 @@ def find_visits(path: Path, places: list[Haunt]) -> Ints:
     for distance, longest in ((AWAY, FORAY), (FAR, DAY)):
         away = runs(least > distance)
         leaves[away[path.durations(away) >= longest, 0]] = 1
-    absences, rows = leaves.cumsum(), np.flatnonzero(least <= CORE)
+    inside = least <= CORE
+    # A track that starts or ends on the fringe of a place has shown no journey there.
+    inside[[0, -1]] = least[[0, -1]] <= ends
+    absences, rows = leaves.cumsum(), np.flatnonzero(inside)
     # Lone fixes go first, then brief calls. Each pass joins the visits that those had parted.
     for fewest, briefest in ((2, 0), (FEWEST, DAY), (FEWEST, DAY)):
         changes = np.diff(nearest[rows], prepend=-1) | np.diff(absences[rows], prepend=-1)
