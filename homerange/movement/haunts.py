@@ -7,7 +7,6 @@ import numpy as np
 
 from homerange.core.arrays import Floats, Ints, Mask
 
-DAY = 86_400.0
 SAMPLE = 256
 """Fixes that stand for a stretch of track, so that a long one costs no more than a short one."""
 WINDOWS = (63, 21, 9)
@@ -135,23 +134,26 @@ def runs(mask: Mask) -> Ints:
     return edges.reshape(-1, 2) - np.array([0, 1])
 
 
-def find_haunts(path: Path, first: int, last: int) -> list[Haunt]:
-    """The haunts among those rows, most used first. They may lie inside one another."""
+def find_haunts(path: Path, first: int, last: int, briefest: float) -> list[Haunt]:
+    """The haunts of those rows with visits so long, most used first. They may be nested."""
     rows = path.sample(np.array([[first, last]]))
     points = path.points[rows] - path.points[first]
-    grown = {each.tobytes(): each for each in _grow(points, path.error) if each.any()}
+    # A window of half a visit's length fits inside it, so shorter ones would only cost time.
+    least = SAMPLE * briefest / 2 / (path.clock[last] - path.clock[first])
+    windows = [each for each in WINDOWS if each >= min(least, WINDOWS[0])]
+    grown = {each.tobytes(): each for each in _grow(points, windows, path.error) if each.any()}
     haunts = [Haunt(path, rows[runs(each)]) for each in grown.values()]
-    return sorted((each for each in haunts if each.visit >= DAY), key=lambda each: -each.time)
+    return sorted((each for each in haunts if each.visit >= briefest), key=lambda each: -each.time)
 
 
-def _grow(points: Floats, error: float) -> list[Mask]:
+def _grow(points: Floats, windows: list[int], error: float) -> list[Mask]:
     """Start from each window of time, and take in all the time spent nearby until none is left.
 
     A moment is spent nearby if most of the window round it is. So a foray stays in, and a pass
     on the way to somewhere else stays out.
     """
     count, index = len(points), np.arange(len(points))
-    widths = sorted({max(3, each * count // SAMPLE) | 1 for each in WINDOWS})
+    widths = sorted({max(3, each * count // SAMPLE) | 1 for each in windows})
     seeds = [(start, width) for width in widths for start in range(0, count - width // 2, width)]
     start, width = np.array(seeds).reshape(-1, 2).T
     members = (index >= start[:, None]) & (index < (start + width)[:, None])

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from homerange.core.arrays import Floats, Ints, Mask
-from homerange.movement.haunts import DAY, Haunt, Path, find_haunts
-from homerange.movement.visits import CORE, FAR, FEWEST, between, find_visits
+from homerange.movement.haunts import Haunt, Path, find_haunts
+from homerange.movement.visits import CORE, DAY, FAR, FEWEST, between, find_visits
 
 CROSSINGS = 10
 """In a typical visit to a range, and for each move between two.
@@ -87,14 +87,11 @@ def _briefest(path: Path) -> float:
 
 
 def _ranges(path: Path, first: int, last: int) -> list[Haunt]:
-    briefest = _briefest(path)
     return _choose(
         [
             each
-            for each in find_haunts(path, first, last)
-            if each.visit >= briefest
-            and each.crossings >= CROSSINGS
-            and (each.spread > DEN or each.visit >= WEEK)
+            for each in find_haunts(path, first, last, _briefest(path))
+            if each.crossings >= CROSSINGS and (each.spread > DEN or each.visit >= WEEK)
         ]
     )
 
@@ -171,7 +168,7 @@ def _halts(path: Path, ranges: list[Haunt], visits: Ints) -> Iterator[Haunt]:
     while journeys:
         first, last = journeys.pop()
         ends = path.points[[row for row in (first - 1, last + 1) if 0 <= row < len(path.clock)]]
-        for each in find_haunts(path, first, last):
+        for each in find_haunts(path, first, last, DAY):
             is_halt = each.crossings >= CROSSINGS or each.distances(ends).min() > FAR
             if is_halt and len(each.fixes) >= FEWEST and all(map(each.is_apart, ranges)):
                 spans = first + find_visits(path.part(first, last), [each], CORE)[:, :2]

@@ -3,8 +3,9 @@
 import numpy as np
 
 from homerange.core.arrays import Ints
-from homerange.movement.haunts import DAY, Haunt, Path, runs
+from homerange.movement.haunts import Haunt, Path, runs
 
+DAY = 86_400.0
 CORE = 2.0
 """Standard deviations. A visit starts and ends this near, where 86% of a Gaussian range lies."""
 AWAY = 5.0
@@ -18,7 +19,10 @@ FEWEST = 5
 
 
 def find_visits(path: Path, places: list[Haunt], ends: float = AWAY) -> Ints:
-    """The first row, the last row and the index of the place, for each visit in time order."""
+    """The first row, the last row and the index of the place, for each visit in time order.
+
+    The path's own first and last fix count as at a place within `ends` standard deviations.
+    """
     count = len(path.clock)
     nearest, least = np.zeros(count, int), np.full(count, np.inf)
     for index, each in enumerate(places):
