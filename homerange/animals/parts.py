@@ -14,7 +14,6 @@ from homerange.core.track import Track
 from homerange.core.units import length_text
 from homerange.geometry.place import Place
 from homerange.geometry.projection import locate, on_map, transform, working_planes
-from homerange.geometry.surface import Surface
 from homerange.kde.mixture import mixture
 from homerange.movement.timing import WEEK, periods
 from homerange.options.estimating import Estimating
@@ -44,6 +43,7 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
         "The animal moved house, so each range was fitted alone, and its journeys add no area. "
         "The stays table has the dates, and `--by stay` gives each range its own polygons."
     )
+    surfaces = [part.surface for part in parts if part.surface is not None]
     limits = _summed_limits(parts, areas / areas.sum())
     messages = [message, *(part.message for part in parts if part.status == "ok")]
     messages += [NO_LIMIT.format("One of the ranges has")] * math.isinf(limits[1])
@@ -51,7 +51,7 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
         blank,
         status="shifted",
         message=with_flags(" ".join(filter(None, messages))),
-        surface=_mixed(parts, shares, options, place),
+        surface=mixture(surfaces, shares, place, sized=bool(options.cell_size or place.template)),
         limits=limits,
         fitted={
             "n_eff": float(areas.sum() ** 2 / (areas**2 / [part.n_eff for part in parts]).sum()),
@@ -83,35 +83,28 @@ def away_from_centre(blank: HomeRange, options: Estimating, place: Place) -> Hom
 
 
 def along_journeys(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
-    """The mean in time of a bridge over each journey, which has its own motion variance."""
-    track = blank.track
+    """Bridges within each journey, and none from one journey to the next."""
+    track, gap = blank.track, options.max_gap
     assert track.time is not None
-    if options.max_gap == "auto":
-        # Tags often miss fixes in flight, and a corridor must not break there.
-        options = replace(options, max_gap=timedelta(seconds=WEEK))
-    journeys = blank.itinerary.journeys(track.time)
-    parts, times = [], []
-    for rows in journeys:
-        try:
-            parts.append(fitted(blank, track.take(rows), options, place))
-        except NoEstimate:
-            continue
-        times.append(np.ptp(track.time[rows]) * parts[-1].fitted["time_bridged"])
-    if not parts:
-        raise NoEstimate(
-            "too_few_fixes", f"None of its journeys has {FEWEST_FIXES} fixes that can be bridged."
-        )
-    means = {
-        name: float(np.average([part.fitted[name] for part in parts], weights=times))
-        for name in parts[0].fitted
-    }
-    lost = len(journeys) - len(parts)
-    return replace(
-        blank,
-        surface=_mixed(parts, np.array(times), options, place),
-        fitted=means,
-        message=f"Journeys with too few fixes to bridge: {lost} of {len(journeys)}." * bool(lost),
+    journeys = [np.arange(rows.start, rows.stop) for rows in blank.itinerary.journeys(track.time)]
+    rows = np.concatenate([np.zeros(0, dtype=int), *journeys])
+    path, time = track.take(rows), track.time[rows]
+    steps, legs = np.diff(time), np.hypot(np.diff(path.x), np.diff(path.y))
+    # Tags often miss fixes in flight, and a corridor must not break there.
+    longest = (
+        {"auto": WEEK, "none": steps.sum()}[gap] if isinstance(gap, str) else gap.total_seconds()
     )
+    within = ~np.isin(np.arange(1, len(rows)), np.cumsum([len(each) for each in journeys]))
+    halted = blank.itinerary.stopping_over(time[1:] - steps / 2)
+    # A stopover is crossed at the pace of the rest, or its days would outweigh the whole route.
+    if legs[moving := within & ~halted & (steps <= longest)].any():
+        pace = steps[moving].sum() / legs[moving].sum()
+        steps[halted] = np.maximum(legs[halted] * pace, np.median(steps[moving]))
+    bridged = steps[within & (steps <= longest)].sum() / (steps[within].sum() or 1)
+    clock = np.append(time[:1], np.where(within, steps, 2 * longest)).cumsum()
+    options = replace(options, max_gap=timedelta(seconds=max(longest, 1)))
+    result = fitted(blank, replace(path, time=clock), options, place)
+    return replace(result, fitted={**result.fitted, "time_bridged": float(bridged)})
 
 
 def require_journeys(blank: HomeRange) -> None:
@@ -157,10 +150,3 @@ def _summed_limits(parts: Sequence[HomeRange], shares: Floats) -> tuple[float, f
     margins = np.array([part.limits for part in parts]) - 1
     below, above = np.linalg.norm(margins * shares[:, None], axis=0).tolist()
     return 1 - below, 1 + above
-
-
-def _mixed(
-    parts: Sequence[HomeRange], weights: Floats, options: Estimating, place: Place
-) -> Surface:
-    surfaces = [part.surface for part in parts if part.surface is not None]
-    return mixture(surfaces, weights, place, sized=bool(options.cell_size or place.template))

@@ -71,6 +71,9 @@ def print_summary(ranges: Sequence[HomeRange], levels: Sequence[float]) -> None:
                 figure(row[name] / size) for name in ("area_m2", "low_m2", "high_m2")
             )
             line[f"{row['level']:g}% {kind}, {unit}"] = f"{area} ({low} to {high})" if low else area
+        for name in ("travelling", "at_centre"):
+            share = home_range.extras.get(name)
+            line[name.replace("_", " ")] = "" if share is None else f"{share:.0%}"
         table.append({**line, "status": home_range.status})
     print_table(table)
 

@@ -109,7 +109,7 @@ def _itinerary_facts(each: HomeRange) -> Iterator[tuple[str, str]]:
                 " to ".join(str(np.datetime64(int(t), "s"))[:10] for t in (v.start, v.end))
                 for v in own
             ]
-            more = f" and {len(dates) - 3} more visits" * (len(dates) > 3)
+            more = f" and {len(dates) - 3} more" * (len(dates) > 3)
             yield f"Stay {number}", f"{area_text(own[0].area_m2)}: {', '.join(dates[:3])}{more}"
     if itinerary.radius is not None:
         within = f"within {length_text(itinerary.radius)}"

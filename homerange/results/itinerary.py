@@ -81,11 +81,17 @@ class Itinerary:
             slice(a, b) for a, b in zip(first.tolist(), stop.tolist(), strict=True) if b > a + 1
         ]
 
+    def stopping_over(self, time: Floats) -> Mask:
+        """Whether each time is after the first fix of a stopover, and before its last."""
+        halts = [each for each in self.stays if each.kind == "stopover"]
+        spans = [(np.nextafter(each.start, np.inf), each.end) for each in halts]
+        return _numbers(spans, [each.stay for each in halts], time) > 0
+
     def travelling(self, time: Floats) -> Mask:
         found = np.zeros(len(time), dtype=bool)
         for rows in self.journeys(time):
             found[rows] = True
-        return found
+        return found & ~self.stopping_over(time)
 
     def covering(self, time: Floats) -> Self:
         """With only the ranges and the trips that those times fall in."""
