@@ -9,6 +9,7 @@ import numpy as np
 
 from homerange.core.arrays import Floats, Ints, Mask
 from homerange.movement.haunts import Haunt, Path, find_haunts
+from homerange.movement.roaming import is_nomad
 from homerange.movement.visits import CORE, DAY, FAR, FEWEST, between, find_visits
 
 CROSSINGS = 10
@@ -69,7 +70,7 @@ def find_stays(points: Floats, time: Floats, error: Floats | None) -> list[Visit
         visits = find_visits(path, ranges)
     visited = [ranges[index] for index in np.unique(visits[:, 2])]
     if _has_settled(path, visited) and _has_moved(path, visited, visits):
-        return _numbered(path, ranges, visits)
+        return [] if is_nomad(path, ranges, visits) else _numbered(path, ranges, visits)
     return []
 
 
