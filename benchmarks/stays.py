@@ -13,6 +13,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+import homerange as hr
 from benchmarks.shapes import OTHER_SHAPES, PER_CROSSING, SHAPES
 from homerange.movement.simulation import draw_track
 from homerange.movement.stays import find_stays
@@ -150,6 +151,27 @@ def splits(rng, runs):
     return pd.DataFrame(table).T
 
 
+def areas(rng, runs):
+    """The default's 95% area against the truth, which for equal stays apart is their sum."""
+    table = {}
+    designs = {"one way": {}, "return": {"stays": (20, 40, 20)}, "walked": {"walk": 2}}
+    for (name, design), distance in product(designs.items(), (6, 10, 100)):
+        found = []
+        for _ in range(runs):
+            points, time, _ = shifter(rng, distance, **design)
+            frame = pd.DataFrame({"x": points[:, 0], "y": points[:, 1], "id": "a"})
+            frame["time"] = pd.to_datetime(time, unit="s")
+            (result,) = hr.estimate(frame, crs="local", screen=False, levels=[95]).values()
+            found.append((result.area() / (4 * np.pi * np.log(20) * SIGMA**2), *result.limits))
+        ratio, low, high = np.array(found).T
+        table[name, distance] = {
+            "area/truth": np.median(ratio),
+            "limits hold %": 100 * np.mean((ratio * low < 1) & (ratio * high > 1)),
+            "high/low": np.median(high / low),
+        }
+    return pd.DataFrame(table).T
+
+
 def milliseconds(points, time):
     spent = []
     for _ in range(3):
@@ -179,5 +201,7 @@ if __name__ == "__main__":
     print(shifts(rng, runs).to_string())
     print("\n% split, by crossings")
     print(splits(rng, runs).to_string(float_format="%.1f", na_rep=""))
+    print("\nAreas, by distance")
+    print(areas(rng, runs // 2).to_string(float_format="%.2f"))
     print("\nMilliseconds, by fixes")
     print(speeds(rng).to_string(float_format="%.1f"))

@@ -136,13 +136,13 @@ BOOBY = {"start": "2016-06-25 16:25", "end": "2016-06-29 09:32"}
     ("file", "options", "statuses"),
     [
         ("boar.csv", {"crs": "local"}, {"ok"}),
-        ("movebank_barnacle_geese.csv", {}, {"unbounded"}),
-        ("movebank_caribou.xlsx", {}, {"ok", "unbounded"}),
+        ("movebank_barnacle_geese.csv", {}, {"shifted"}),
+        ("movebank_caribou.xlsx", {}, {"ok", "unbounded", "shifted"}),
         ("lotek_from_collar.csv", {}, {"unbounded"}),
         ("vectronic_api.csv", {}, {"ok"}),
-        ("wc_locations_bearded_seal.csv", {}, {"unbounded"}),
+        ("wc_locations_bearded_seal.csv", {}, {"shifted"}),
         ("spotted_seal_dateline.parquet", {}, {"unbounded"}),
-        ("igotu_booby.csv", BOOBY, {"ok"}),
+        ("igotu_booby.csv", BOOBY, {"central_place"}),
     ],
 )
 def test_every_file_runs_through_the_default(animals, file, options, statuses):

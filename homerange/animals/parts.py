@@ -8,7 +8,7 @@ from datetime import timedelta
 import numpy as np
 
 from homerange.animals.fitting import FEWEST_FIXES, fitted
-from homerange.core.arrays import Floats
+from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import NoEstimate, with_flags
 from homerange.core.track import Track
 from homerange.core.units import length_text
@@ -27,7 +27,7 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
     """The mean in time of the animal's ranges, each fitted alone."""
     track, itinerary = blank.track, blank.itinerary
     assert track.time is not None
-    at, held = itinerary.range_at(track.time), _time_held(track)
+    at = itinerary.range_at(track.time)
     numbers = (np.flatnonzero(np.bincount(at, minlength=1)[1:] >= FEWEST_FIXES) + 1).tolist()
     if not numbers:
         raise NoEstimate(
@@ -36,9 +36,8 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
     tracks = [track.take(at == number) for number in numbers]
     parts = [fitted(blank, own, options, where) for own, where in _on_own_planes(tracks, place)]
     areas = np.array([part.area(AREA_LEVEL) for part in parts])
-    weights = held if track.weights is None else track.weights
-    shares = np.array([weights[at == number].sum() for number in numbers])
-    travelling = float(held[at == 0].sum() / held.sum())
+    held = _time_held(track.time, at)
+    shares = held if track.weights is None else np.bincount(at, track.weights)
     message = (
         "The animal moved house, so each range was fitted alone, and its journeys add no area. "
         "The stays table has the dates, and `--by stay` gives each range its own polygons."
@@ -51,13 +50,18 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
         blank,
         status="shifted",
         message=with_flags(" ".join(filter(None, messages))),
-        surface=mixture(surfaces, shares, place, sized=bool(options.cell_size or place.template)),
+        surface=mixture(
+            surfaces,
+            np.array(shares[numbers], dtype=float),
+            place,
+            sized=bool(options.cell_size or place.template),
+        ),
         limits=limits,
         fitted={
             "n_eff": float(areas.sum() ** 2 / (areas**2 / [part.n_eff for part in parts]).sum()),
             "stray_fixes": sum(part.fitted.get("stray_fixes", 0) for part in parts),
         },
-        extras={**blank.extras, "travelling": travelling},
+        extras={**blank.extras, "travelling": float(held[0] / held.sum())},
         itinerary=itinerary.with_areas(dict(zip(numbers, areas.tolist(), strict=True))),
     )
 
@@ -125,12 +129,11 @@ def require_journeys(blank: HomeRange) -> None:
     )
 
 
-def _time_held(track: Track) -> Floats:
-    """The seconds that each fix stands for, leaving out the breaks in tracking."""
-    assert track.time is not None
-    steps = np.diff(track.time, prepend=track.time[0], append=track.time[-1])
-    steps[np.searchsorted(track.time, periods(track.time)[:, 0])] = 0
-    return np.asarray(steps[1:] + steps[:-1]) / 2
+def _time_held(time: Floats, at: Ints) -> Floats:
+    """The seconds in each range by its number, with travel first. Breaks in tracking don't count."""
+    steps = np.diff(time)
+    steps[np.searchsorted(time, periods(time)[1:, 0]) - 1] = 0
+    return np.asarray(np.bincount(at[1:] * (at[1:] == at[:-1]), steps), dtype=float)
 
 
 def _on_own_planes(tracks: Sequence[Track], place: Place) -> Iterator[tuple[Track, Place]]:

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from pyproj import CRS
 
-from homerange.animals.itineraries import Finder, Piece
-from homerange.core.arrays import Ints
+from homerange.animals.itineraries import Finder, Piece, in_metres
+from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.core.track import Track
+from homerange.core.units import length_text
 from homerange.estimators import estimator_for
 from homerange.options.estimating import Estimating, Grouping
 from homerange.options.plan import Plan
@@ -45,6 +46,8 @@ class Pieces:
                 "Stays and trips need the fixes' times. Name their column with --time."
             )
         fixes.require_tracks("a search for stays or trips")
+        if finder.centre is not None:
+            _require_visited(finder.centre, fixes)
         if piece is None:
             return cls(fixes, finder)
         itineraries, numbers = {}, np.zeros(len(fixes), dtype=int)
@@ -77,6 +80,17 @@ def finder_of(plan: Plan, crs: CRS, piece: Piece | None) -> Finder:
     return Finder.of(
         plan[Splitting], crs, unasked=estimator_for(plan[Estimating]).splits, piece=piece
     )
+
+
+def _require_visited(colony: Floats, fixes: Fixes) -> None:
+    """A colony far from every fix has had its coordinates swapped, or is in another system."""
+    points = in_metres(fixes.x[fixes.usable], fixes.y[fixes.usable], fixes.crs)
+    distances = np.linalg.norm(points - colony, axis=1)
+    if len(distances) and distances.min() > np.ptp(distances):
+        raise InputError(
+            f"The nearest fix is {length_text(distances.min())} from --colony. Give its x and y "
+            "as the fixes have them, with longitude before latitude."
+        )
 
 
 def _numbers(itinerary: Itinerary, track: Track, piece: Piece) -> Ints:

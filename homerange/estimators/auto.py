@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from homerange.core.arrays import Ints
+from homerange.core.errors import NoEstimate
 from homerange.core.track import Track
 from homerange.core.units import figure, some
 from homerange.estimators import akde
@@ -26,6 +27,11 @@ NOTICEABLE = 1.02
 def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
     strays = stray_fixes(track)
     kept = track.take(np.delete(np.arange(len(track)), strays)) if len(strays) else track
+    if np.ptp(kept.x) + np.ptp(kept.y) == 0:
+        raise NoEstimate(
+            "one_position",
+            "All but a few stray fixes are at one spot, so there is no range to map.",
+        )
     fit = akde.Fit.of(kept, options, robust=True)
     model, weights, spread = fit.model, fit.smoothing.weights, fit.spread
     surface, gridder = fit.smoothed(spread, options, place)

@@ -9,7 +9,7 @@ from homerange.movement.visits import between
 MAIN = 0.1
 """The share of the time that makes a range a season's home. A smaller one may be only a camp."""
 ROAMING = 0.1
-"""Twice the share of the time that a 95% isopleth leaves out, so more is ground that it must hold."""
+"""Twice the time that a 95% isopleth leaves out, so that more is ground which it must hold."""
 LEGS, DETOUR = 8, 1.5
 """A journey gets somewhere if, drawn as that many legs, it is at most so many times its beeline."""
 MIGRATION = 25

@@ -236,6 +236,8 @@ def _forages(path: _Path, centre: Floats, radius: float) -> bool:
     spot = np.median(distance[home] - 3 * np.maximum(path.error[home], NOISE)) <= 0
     if not (habit or spot) or (share < LEAST_SHARE and not (spot and home[0] and home[-1])):
         return False
+    if not spot and _extent(path, ~home) < RING * _extent(path, home):
+        return False  # two patches of one range
     lasts = np.diff(path.time[rows])[:, 0]
     # A trip cut short by the battery is no longer than the others; an emigration is.
     trip = (lasts < SEASON) & (complete | (lasts < max(2 * lasts[complete].max(), OUTING)))
@@ -243,6 +245,13 @@ def _forages(path: _Path, centre: Floats, radius: float) -> bool:
         trip[at] = not _settles(path, *rows[at])
     # A margin over half, so that a season elsewhere is left for the search for stays.
     return bool(lasts[trip].sum() > 2 * lasts[~trip].sum())
+
+
+def _extent(path: _Path, rows: Mask) -> float:
+    """The radius that holds half of those fixes."""
+    points = path.points[rows]
+    points = points[:: len(points) // SAMPLE + 1]
+    return float(np.median(_between(points, np.median(points, axis=0))))
 
 
 def _rests_elsewhere(path: _Path, home: Mask) -> bool:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from homerange.core.arrays import Ints
+from homerange.core.arrays import Floats, Ints
 from homerange.movement.haunts import Haunt, Path, runs
 
 DAY = 86_400.0
 CORE = 2.0
 """Standard deviations. A visit starts and ends this near, where 86% of a Gaussian range lies."""
+EDGE = 3.5
+"""Standard deviations. They hold 99.8% of it."""
 AWAY = 5.0
 """Standard deviations. A Gaussian range has four fixes in a million further out."""
 FAR = 10.0
@@ -45,7 +47,24 @@ def find_visits(path: Path, places: list[Haunt], ends: float = AWAY) -> Ints:
         spans = np.column_stack([rows[starts], rows[starts + sizes - 1]])
         kept = (path.durations(spans) >= briefest) & (np.diff(spans)[:, 0] + 1 >= fewest)
         rows = rows[np.repeat(kept, sizes)]
-    return np.column_stack([spans, nearest[spans[:, 0]]])
+    visits = np.column_stack([spans, nearest[spans[:, 0]]])
+    for at, (first, last, index) in enumerate(visits.tolist()):
+        before = visits[at - 1, 1] if at else -1
+        after = visits[at + 1, 0] if at + 1 < len(visits) else count
+        back = path.points[max(before, 0) : first + 1][::-1]
+        visits[at, 0] -= _fringe(places[index], back, first - before - 1)
+        visits[at, 1] += _fringe(places[index], path.points[last : after + 1], after - last - 1)
+    return visits
+
+
+def _fringe(place: Haunt, points: Floats, most: int) -> int:
+    """How many fixes after the first are still in the place, before a leap takes the track out.
+
+    Where the animal is seen to walk out, they are the start of its journey instead.
+    """
+    distances = place.distances(points)
+    out = int(np.argmax(distances > EDGE))
+    return min(out - 1, most) if out and distances[out] - distances[out - 1] > CORE else 0
 
 
 def between(

@@ -17,6 +17,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from pyproj import CRS
 
+from homerange.core.arrays import Floats
 from homerange.core.progress import counted
 from homerange.core.units import area_unit, figure
 from homerange.estimators import estimator_named
@@ -116,7 +117,7 @@ def draw_panel(
     x, y = sample_of(positions_at_hand(home_range)) if show_fixes else np.zeros((2, 0))
     if len(x) and np.isfinite(x).all():
         draw_fixes(ax, x, y)
-        ax.plot(*journey_lines(home_range), color=JOURNEY, linewidth=0.7, zorder=2)
+        _draw_lines(ax, *journey_lines(home_range), JOURNEY)
         boxes.append(extent(x, y))
     if not boxes:
         ax.set(xticks=[], yticks=[])
@@ -153,7 +154,7 @@ def draw_together(
             x, y = sample_of(positions_at_hand(home_range), max(20_000 // len(ranges), 50))
             draw_fixes(ax, *transform(x, y, home_range.crs, crs), colour)
             x, y = journey_lines(home_range, max(20_000 // len(ranges), 200))
-            ax.plot(*transform(x, y, home_range.crs, crs), color=colour, linewidth=0.5, zorder=2)
+            _draw_lines(ax, *transform(x, y, home_range.crs, crs), colour)
         status = "" if home_range.status == "ok" else f" ({home_range.status})"
         keys.append(Line2D([], [], color=colour, label=plain(home_range.id, 24) + status))
     if boxes and crs.axis_info[0].unit_conversion_factor == 1:
@@ -197,6 +198,11 @@ def population_map(
             keys.append(Line2D([], [], color=INK, label=f"{share:g}% of animals", **look))
         ax.legend(handles=keys, loc="upper left", frameon=False, fontsize=8)
     return ax
+
+
+def _draw_lines(ax: Axes, x: Floats, y: Floats, colour: str) -> None:
+    if len(x):
+        ax.plot(x, y, color=colour, linewidth=0.7, zorder=2)
 
 
 def _line(level: float, levels: Sequence[float]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from homerange.options.reading import Reading
 from homerange.reading.assembly import Subject
 from homerange.reading.columns.id_search import Candidate, Search, id_candidates
 from homerange.reading.columns.ids import NO_ID, FoundIds, pooled_column, read_ids
-from homerange.reading.columns.names import listed
+from homerange.reading.columns.names import find_column, listed
 from homerange.reading.columns.positions import Positions
 from homerange.reading.columns.time_search import (
     Rival,
@@ -139,7 +139,8 @@ class Inquiry:
 
     @cached_property
     def _candidates(self) -> list[Candidate]:
-        measures = (*self.positions.columns, *self.table.candidates("dop"))
+        error = find_column(str(self.options.location_error), self.table.header) or ""
+        measures = (*self.positions.columns, *self.table.candidates("dop"), error)
         return list(id_candidates(self.whole, measures))
 
     def _untangle(self, ids: FoundIds, times: FoundTimes) -> tuple[Walk, list[Candidate], bool]:

@@ -62,7 +62,7 @@ def test_the_report_works_with_no_network(visit, deer, tmp_path, width):
     before = page.evaluate("map.layout.xaxis.range")
     page.mouse.wheel(0, -300)
     page.wait_for_function(f"map.layout.xaxis.range[0] > {before[0]}")
-    assert page.locator("#group-0 .js-plotly-plot").count() == 2
+    assert page.locator("#group-0 .js-plotly-plot").count() == 3
     assert "Fleming et al. 2015" in page.inner_text("#methods")
     assert page.inner_text("pre").startswith("homerange estimate")
 
