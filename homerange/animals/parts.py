@@ -21,6 +21,9 @@ from homerange.results.home_range import HomeRange
 from homerange.results.itinerary import AREA_LEVEL
 
 NO_LIMIT = "{} too few crossings to give the area an upper limit."
+HALTED = 0.1
+"""Of a migration's usual speed. A slower step is timed as if at this, or a goose's days of grazing
+on the way would outweigh its flights, and break the corridor. On a trip, halts are the purpose."""
 
 
 def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
@@ -28,11 +31,10 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
     track, itinerary = blank.track, blank.itinerary
     assert track.time is not None
     at = itinerary.range_at(track.time)
+    at *= True if track.weights is None else track.weights > 0
     numbers = (np.flatnonzero(np.bincount(at, minlength=1)[1:] >= FEWEST_FIXES) + 1).tolist()
     if not numbers:
-        raise NoEstimate(
-            "too_few_fixes", "None of its ranges has enough fixes inside the boundary."
-        )
+        raise NoEstimate("too_few_fixes", "None of its ranges has enough usable fixes.")
     tracks = [track.take(at == number) for number in numbers]
     parts = [fitted(blank, own, options, where) for own, where in _on_own_planes(tracks, place)]
     areas = np.array([part.area(AREA_LEVEL) for part in parts])
@@ -99,12 +101,12 @@ def along_journeys(blank: HomeRange, options: Estimating, place: Place) -> HomeR
         {"auto": WEEK, "none": steps.sum()}[gap] if isinstance(gap, str) else gap.total_seconds()
     )
     within = ~np.isin(np.arange(1, len(rows)), np.cumsum([len(each) for each in journeys]))
-    halted = blank.itinerary.stopping_over(time[1:] - steps / 2)
-    # A stopover is crossed at the pace of the rest, or its days would outweigh the whole route.
-    if legs[moving := within & ~halted & (steps <= longest)].any():
-        pace = steps[moving].sum() / legs[moving].sum()
-        steps[halted] = np.maximum(legs[halted] * pace, np.median(steps[moving]))
-    bridged = steps[within & (steps <= longest)].sum() / (steps[within].sum() or 1)
+    spanned = within & ((steps <= longest) | blank.itinerary.stopping_over(time[1:] - steps / 2))
+    bridged = steps[spanned].sum() / (steps[within].sum() or 1)
+    if blank.itinerary.ranges and legs[timed := spanned & (steps > 0)].any():
+        speeds = legs[timed] / steps[timed]
+        pace = np.quantile(speeds, 0.5, weights=legs[timed], method="inverted_cdf")
+        steps[timed] = np.minimum(steps[timed], (legs[timed] / (HALTED * pace)).clip(1, longest))
     clock = np.append(time[:1], np.where(within, steps, 2 * longest)).cumsum()
     options = replace(options, max_gap=timedelta(seconds=max(longest, 1)))
     result = fitted(blank, replace(path, time=clock), options, place)
@@ -130,7 +132,7 @@ def require_journeys(blank: HomeRange) -> None:
 
 
 def _time_held(time: Floats, at: Ints) -> Floats:
-    """The seconds in each range by its number, with travel first. Breaks in tracking don't count."""
+    """The seconds in each range by its number, with travel first, less any breaks in tracking."""
     steps = np.diff(time)
     steps[np.searchsorted(time, periods(time)[1:, 0]) - 1] = 0
     return np.asarray(np.bincount(at[1:] * (at[1:] == at[:-1]), steps), dtype=float)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -78,15 +79,17 @@ class RemoteStudy:
                 "None of the files has a usable row. Run homerange inspect on one to see why."
             )
         rows = sum(sum(file.counts.values()) for file in files)
-        notes = tuple(dict.fromkeys(note for file in files for note in file.notes))
-        self.run = run_of(plan, inputs_of(paths, plan), crs, rows, notes)
         self._names = list(dict.fromkeys(name for file in files for name in file.names))
         self._boundaries = Boundaries.read(plan[Placing], crs)
         batches = [
             Batch(ids, [places[index] for index in sorted(needed)], crs, shipped)
             for ids, needed in _batches(files, min(MOST_ROWS, rows / FEWEST_BATCHES))
         ]
-        sites = list(run_all(_sites, batches, len(batches), running, "reading"))
+        looks = list(run_all(_look, batches, len(batches), running, "reading"))
+        sites = [some for some, _ in looks]
+        said = [*(file.notes for file in files), *(notes for _, notes in looks)]
+        notes = tuple(dict.fromkeys(chain.from_iterable(said)))
+        self.run = run_of(plan, inputs_of(paths, plan), crs, rows, notes)
         planes = choose_planes({id: site for some in sites for id, site in some.items()}, crs)
         check_count(len(planes))
         self._tasks = [
@@ -137,8 +140,10 @@ def _batches(files: Sequence[Contents], rows: float) -> Iterator[tuple[list[str]
             ids = []
 
 
-def _sites(batch: Batch) -> dict[str, Site]:
-    return batch.load().sites()
+def _look(batch: Batch) -> tuple[dict[str, Site], tuple[str, ...]]:
+    """Where the batch's groups lie, and what screening had to say."""
+    animals = batch.load()
+    return animals.sites(), animals.fixes.notes
 
 
 def _estimate(

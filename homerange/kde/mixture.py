@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from homerange.core.arrays import Floats
-from homerange.geometry.grid import Bounds, Grid, common, enclosing, resampled
+from homerange.geometry.grid import MAX_CELLS, Bounds, Grid, common, enclosing, resampled
 from homerange.geometry.place import Place
 from homerange.geometry.surface import Surface
 from homerange.kde.confined import Confinement
@@ -37,11 +37,9 @@ def mixture(surfaces: Sequence[Surface], weights: Floats, place: Place, *, sized
     )
     moved = [window.onto(place.crs) for window in windows]
     bounds = enclosing(*(each.grid.bounds for each in moved))
-    if sized:
-        bounds = enclosing(bounds, *(s.grid.bounds for s in surfaces if s.crs is place.crs))
-        most = 4 * max(COMFORTABLE_CELLS, *(each.grid.size for each in surfaces))
-        grid = surfaces[0].grid.within(bounds, most)
-    else:
+    own = (each.grid.bounds for each in surfaces if each.crs is place.crs)
+    grid = surfaces[0].grid.window(enclosing(bounds, *own))
+    if not sized or grid.size > MAX_CELLS:
         grid = min((each.grid for each in moved), key=_cell)
         grid = grid.within(bounds, max(WINDOW_CELLS, *(each.grid.size for each in moved)))
     if len(windows) == 1 and moved[0] is windows[0] and grid == windows[0].grid:
