@@ -5,8 +5,9 @@ from dataclasses import fields
 from typing import Any
 
 from homerange.analysis.base import Analysis
+from homerange.analysis.habitat import Use
 from homerange.analysis.population import Population
-from homerange.analysis.tabular import Comparison, Enough, Overlap, Use
+from homerange.analysis.tabular import Comparison, Enough, Overlap
 from homerange.core.errors import InputError
 from homerange.options.analysing import ANALYSES, Zoning
 from homerange.options.plan import Plan

@@ -1,10 +1,8 @@
-"""The analyses whose findings are tables with a chart: overlap, use, enough and compare."""
+"""The analyses whose findings are tables with a chart: overlap, enough and compare."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
 import geopandas
@@ -15,20 +13,14 @@ from homerange.analysis import sufficiency
 from homerange.analysis.base import Analysis, Chart, subjects
 from homerange.analysis.means import animal_of
 from homerange.analysis.overlap import overlap_table, shared_polygons
-from homerange.analysis.places import polygon_use, raster_use
 from homerange.analysis.sites import Overlay, bounded
 from homerange.core.errors import InputError
 from homerange.geometry.reprojection import reprojected
-from homerange.options.analysing import Comparing, Zoning
+from homerange.options.analysing import Comparing
 from homerange.options.estimating import Estimating, Running
 from homerange.options.plan import Plan
-from homerange.reading.formats.rasters import open_raster
-from homerange.reading.polygons import read_polygons
-from homerange.results.home_range import require_detail
 from homerange.results.record import Run
 from homerange.run.study import FinishedStudy
-
-RASTERS = (".tif", ".tiff", ".img", ".asc", ".grd", ".adf")
 
 
 class _Charted(Analysis):
@@ -60,24 +52,6 @@ class Overlap(_Charted):
             tables={"overlap": table},
             layers={"shared": shared_layer(study, level, study.run.crs)},
             highlights=(table[table["hr"] > 0],),
-            options=plan.sets,
-        )
-
-
-class Use(_Charted):
-    name, title = "use", "Use of places"
-    stems = ("use",)
-    about = "The share of each animal's probability (mass), and of its range's area, in each zone."
-
-    @classmethod
-    def of(cls, study: FinishedStudy, plan: Plan) -> Self:
-        levels = study.run.levels
-        table = use_table(study, plan[Zoning], levels)
-        used = table[(table["level"] == levels[-1]) & (table["area_m2"] > 0)]
-        return cls(
-            _subjects=subjects(study.ranges),
-            tables={"use": table},
-            highlights=(used,),
             options=plan.sets,
         )
 
@@ -126,15 +100,6 @@ def shared_layer(study: FinishedStudy, level: float, crs: CRS) -> geopandas.GeoD
     ]
     columns = ["id_a", "id_b", "level", "area_m2", "geometry"]
     return geopandas.GeoDataFrame(rows, columns=columns, crs=crs)
-
-
-def use_table(study: FinishedStudy, zoning: Zoning, levels: Sequence[float]) -> pd.DataFrame:
-    require_detail(study.ranges)
-    zones, crs = zoning.zones, study.run.crs
-    if isinstance(zones, str | PathLike) and Path(zones).suffix.lower() in RASTERS:
-        with open_raster(zones) as raster:
-            return raster_use(study.ranges, levels, raster, crs)
-    return polygon_use(study.ranges, levels, read_polygons(zones, crs), zoning.zone_column)
 
 
 def area_curve_table(study: FinishedStudy) -> pd.DataFrame:

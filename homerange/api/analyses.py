@@ -8,11 +8,12 @@ import pandas as pd
 from homerange.analysis import tabular
 from homerange.analysis.base import Analysis
 from homerange.analysis.catalogue import ANALYSERS, analysis_plan, options_of
+from homerange.analysis.habitat import use_table
 from homerange.analysis.overlap import overlap_table
 from homerange.analysis.population import Population
 from homerange.analysis.sufficiency import METHODS, USUAL
 from homerange.api.ranges import HomeRanges, levels_of, study_in
-from homerange.api.types import CRSLike, Levels, Polygons
+from homerange.api.types import CRSLike, Levels, Polygons, Table
 from homerange.core.errors import InputError
 from homerange.core.progress import Listener
 from homerange.geometry.projection import parse_crs
@@ -34,6 +35,9 @@ def analyse(
     shares: Levels | None = None,
     zones: Polygons | None = None,
     zone_column: str | None = None,
+    legend: Table | None = None,
+    breaks: Sequence[float] | None = None,
+    study_area: Polygons | None = None,
     progress: bool | Listener = True,
 ) -> Analysis:
     """Do what the command of that name does, and keep all its findings as one value.
@@ -50,8 +54,8 @@ def analyse(
         For population: its `between` and `weights`.
     shares : sequence of float, optional
         For population: its `shares`.
-    zones, zone_column : optional
-        For use: its `zones` and `column`.
+    zones, zone_column, legend, breaks, study_area : optional
+        For use: its `zones`, `column` and the rest.
     progress : bool or function, default True
         See `estimate`.
 
@@ -178,36 +182,51 @@ def population(
 
 
 def use(
-    ranges: HomeRanges, zones: Polygons, *, column: str | None = None, levels: Levels | None = None
+    ranges: HomeRanges,
+    zones: Polygons,
+    *,
+    column: str | None = None,
+    levels: Levels | None = None,
+    legend: Table | None = None,
+    breaks: Sequence[float] | None = None,
+    study_area: Polygons | None = None,
 ) -> pd.DataFrame:
-    """Measure how much of each range lies in each zone.
+    """Measure each animal's selection of zones, and how much of its range lies in each.
 
     Parameters
     ----------
     ranges : HomeRanges
         The result of `estimate` or `open`.
     zones : path, GeoDataFrame or shapely geometry
-        Polygons, or a raster of classes.
+        Polygons, or a raster.
     column : str, optional
-        The column that names the polygons. By default, the first text column.
+        The column that names the zones. By default, the polygons' first text column, or the
+        legend's most detailed.
     levels : sequence of float, optional
         The isopleths, in percent. By default, those of the estimate.
+    legend : path or DataFrame, optional
+        A table of a raster's values and their names. By default, the raster's own.
+    breaks : sequence of float, optional
+        Cut a continuous raster into classes at these values. By default, at round ones.
+    study_area : path, GeoDataFrame or shapely geometry, optional
+        The ground that is available. By default, each animal's widest isopleth.
 
     Returns
     -------
     pandas.DataFrame
-        For each id, zone and level: the range's probability there (`mass`), and the isopleth's
-        `area_m2` and `area_share`.
+        A row for each id, zone and level. `used` is the share of the fixes' time, `available` that
+        of the ground, and `ratio` the first over the second, with 95% limits. `mass`, `area_m2` and
+        `area_share` are the range's make-up.
 
     Examples
     --------
     >>> import homerange as hr
     >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
-    >>> list(hr.use(ranges, ranges.isopleths([50])))
-    ['id', 'zone', 'level', 'mass', 'area_m2', 'area_share']
+    >>> list(hr.use(ranges, ranges.isopleths([50])))[-5:]
+    ['used', 'available', 'ratio', 'ratio_low', 'ratio_high']
     """
-    study, zoning = study_in(ranges), Zoning(zones=zones, zone_column=column)
-    return tabular.use_table(study, zoning, levels_of(ranges, levels))
+    zoning = Zoning.pick(locals() | {"zone_column": column})
+    return use_table(study_in(ranges), zoning, levels_of(ranges, levels))[0]
 
 
 def area_curve(ranges: HomeRanges, *, progress: bool | Listener = True) -> pd.DataFrame:

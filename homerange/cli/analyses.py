@@ -20,7 +20,8 @@ HELP = {
     ground that many of them use.""",
     "use": """Estimate, then measure the use of reserves, land cover or other zones.
 
-    Adds use.csv and use.png.""",
+    Adds each animal's selection ratios with their confidence limits (use.csv), those across the
+    animals (selection.csv), and a chart of each.""",
     "enough": """Estimate, then see whether there are enough fixes.
 
     Adds each range's area against the number of fixes, Schoener's ratio of autocorrelation, and

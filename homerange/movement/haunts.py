@@ -66,7 +66,7 @@ class Haunt:
         """A sample of its fixes, without the forays and the strays."""
         points = self.path.points[self.path.sample(self.spans)]
         squares = squared(points - np.sort(points, axis=0)[len(points) // 2])
-        return points[squares <= REACH**2 * np.sort(squares)[len(points) * 3 // 4]]
+        return np.asarray(points[squares <= REACH**2 * np.sort(squares)[len(points) * 3 // 4]])
 
     @cached_property
     def centre(self) -> Floats:
@@ -131,7 +131,7 @@ def runs(mask: Mask) -> Ints:
     """The first and last index of each run of true values."""
     padded = np.concatenate([[False], mask, [False]])
     edges = np.flatnonzero(padded[1:] != padded[:-1])
-    return edges.reshape(-1, 2) - np.array([0, 1])
+    return np.asarray(edges.reshape(-1, 2) - np.array([0, 1]))
 
 
 def find_haunts(path: Path, first: int, last: int, briefest: float) -> list[Haunt]:

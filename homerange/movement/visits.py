@@ -74,4 +74,4 @@ def between(
     last = len(path.clock) - 1 if last is None else last
     gaps = np.column_stack([np.append(first, spans[:, 1] + 1), np.append(spans[:, 0] - 1, last)])
     gaps = gaps[gaps[:, 1] - gaps[:, 0] + 1 >= FEWEST]
-    return gaps[path.durations(gaps) >= briefest]
+    return np.asarray(gaps[path.durations(gaps) >= briefest])

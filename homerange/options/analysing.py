@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from homerange.options.estimating import names, parse_levels
-from homerange.options.fields import Options, option
+from homerange.options.fields import Options, items, number, option
 
 
 def parse_level(value: Any) -> float:
@@ -50,7 +50,24 @@ class Zoning(Options):
 
     zones: Any = option(None, "The zones: a file of polygons, or a raster of classes.", "FILE")
     zone_column: str | None = option(
-        None, "The column that names the polygons. Default: the first text column.", "COLUMN", str
+        None,
+        "The column that names the zones, among the polygons' or the legend's. Default: the "
+        "polygons' first text column, or the legend's most detailed.",
+        "COLUMN",
+        str,
+    )
+    legend: Any = option(
+        None, "A table of a raster's values and their names. Default: the raster's own.", "FILE"
+    )
+    breaks: tuple[float, ...] | None = option(
+        None,
+        "Cut a continuous raster, such as elevation, into classes at these values. Default: at "
+        "round ones.",
+        "LIST",
+        lambda value: tuple(sorted(set(map(number, items(value))))),
+    )
+    study_area: Any = option(
+        None, "Polygons of the ground that is available. Default: each animal's range.", "FILE"
     )
 
 

@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from homerange.core.errors import InputError
 from homerange.core.units import area_unit
+from homerange.plot.habitat import use
 from homerange.plot.itinerary import DisplacementChart
 from homerange.plot.layers import COLOURS, INK, new_axes
 from homerange.plot.text import plain
@@ -226,38 +227,6 @@ def comparison(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return _finished(ax, f"Area from the first half, {unit}", "Second half's fixes inside, %")
 
 
-def use(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw the probability in the most used zones, or for hulls the share of area.
-
-    Parameters
-    ----------
-    table : pandas.DataFrame
-        From `use`.
-    ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, on a new figure.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-
-    Examples
-    --------
-    >>> import homerange as hr
-    >>> ranges = hr.estimate(hr.simulate(60, animals=2, seed=1), bandwidth="href")
-    >>> ax = hr.charts.use(hr.use(ranges, ranges.isopleths([50])))
-    """
-    ax, table = new_axes(ax), _highest_level(table)
-    measure = "mass" if table["mass"].notna().any() else "area_share"
-    shares = table.pivot(index="id", columns="zone", values=measure).fillna(0)[:MOST_NAMED] * 100
-    zones, left = shares.sum().nlargest(len(COLOURS)).index, np.zeros(len(shares))
-    for zone, colour in zip(zones, COLOURS, strict=False):
-        ax.barh(range(len(shares)), shares[zone], left=left, color=colour, label=plain(zone, 20))
-        left = left + shares[zone].to_numpy()
-    ax.set_yticks(range(len(shares)), [plain(id, 18) for id in shares.index], fontsize=8)
-    ax.invert_yaxis()
-    return _finished(ax, "Probability, %" if measure == "mass" else "Share of the range, %", "")
-
-
 def variogram(home_range: HomeRange, ax: Axes | None = None) -> Axes:
     """Draw one animal's variogram and model. It levels off once the range has been shown.
 
@@ -312,7 +281,7 @@ def displacement(home_range: HomeRange, ax: Axes | None = None) -> Axes:
         ax.plot(chart.times, chart.distances, color=INK, linewidth=0.8)
     for start, end, name, colour in chart.bands:
         label = "_" if name in named else name
-        ax.axvspan(*ax.convert_xunits([start, end]), color=colour, alpha=0.25, lw=0, label=label)
+        ax.axvspan(*np.array([start, end]), color=colour, alpha=0.25, lw=0, label=label)
         named.add(name)
     ax.set(title=plain(home_range.id), ylim=(0, None))
     return _finished(ax, "Date (UTC)", chart.y_label)

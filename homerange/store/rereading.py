@@ -89,7 +89,7 @@ class StoredFixes:
     places: Mapping[str, Place]
     stored: Mapping[str, Floats]
     """The positions that the folder holds itself."""
-    unused: tuple[str, ...] = ("zones", "template")
+    unused: tuple[str, ...] = ("zones", "legend", "study_area", "template")
     """The options whose files are not needed."""
     _tracks: dict[str, Track] | None = field(default=None, repr=False)
 
