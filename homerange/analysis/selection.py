@@ -24,6 +24,7 @@ from homerange.results.home_range import HomeRange
 
 BATCHES = 12
 SLIDES = 24
+"""They overlap, and count for about a third as many independent ones."""
 POINTS = 1500
 """That stand for the fixes, and for the range, in each slide."""
 BLUR = 0.04
@@ -77,7 +78,7 @@ class Usage:
             low, high = _wilson(used.clip(0, 1), size, float(stdtrit(max(count - 1, 1), 0.975)))
             chance = self.slid.reindex(available.index).fillna(0).to_numpy(float)
             factor = np.exp(
-                stdtrit(SLIDES - 1, 0.975)
+                stdtrit(SLIDES // 3, 0.975)
                 * np.sqrt(chance * (1 - ground).clip(0) / ground).clip(0, 10)
             )
             low, high = np.fmin(low, used / factor), np.fmax(high, np.minimum(used * factor, 1))
