@@ -1,6 +1,6 @@
 """Whether the two halves of real tracks agree within their limits.
 
-python -m benchmarks.halves FOLDER [BANDWIDTH]
+python -m benchmarks.halves FOLDER
 
 They disagree when the log of their 95% areas' ratio exceeds the hypotenuse of the two facing log
 half-widths of their limits. With honest limits that happens to 1 animal in 20.
@@ -24,13 +24,13 @@ FILES = {
 FEWEST_FIXES = 150
 
 
-def halves(path, crs, bandwidth):
+def halves(path, crs, options):
     fixes = hr.read(path, crs=crs)
     fixes = fixes[fixes["excluded"].isna()].sort_values("time", kind="stable")
     for id, own in fixes.groupby("id"):
         if len(own) >= FEWEST_FIXES:
             own = own.assign(half=np.arange(len(own)) >= len(own) // 2)
-            pair = hr.estimate(own, by="half", bandwidth=bandwidth, levels=[95]).values()
+            pair = hr.estimate(own, by="half", levels=[95], **options).values()
             yield {"id": id, **compared(*sorted(pair, key=lambda each: each.area()))}
 
 
@@ -49,9 +49,10 @@ def compared(small, large):
 
 
 if __name__ == "__main__":
-    folder, bandwidth = Path(sys.argv[1], "data", "animals"), (*sys.argv[2:], "auto")[0]
-    rows = (row for name, crs in FILES.items() for row in halves(folder / name, crs, bandwidth))
-    table = pd.DataFrame(rows)
-    print(table.round(2).to_string(index=False))
-    print(f"{(table['ratio'] > table['allowed']).sum()} of {len(table)} disagree.")
-    print(f"A half holds {table['held'].mean():.1%} of the other's fixes on average.")
+    folder = Path(sys.argv[1], "data", "animals")
+    for options in ({}, {"stays": False}, {"bandwidth": "akde"}):
+        rows = (row for name, crs in FILES.items() for row in halves(folder / name, crs, options))
+        table = pd.DataFrame(rows)
+        print(options or "The default", table.round(2).to_string(index=False), sep="\n")
+        print(f"{(table['ratio'] > table['allowed']).sum()} of {len(table)} disagree.")
+        print(f"A half holds {table['held'].mean():.1%} of the other's fixes on average.\n")
