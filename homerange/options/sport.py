@@ -207,8 +207,8 @@ class Selecting(Options):
 
     by: tuple[str, ...] = option(
         ("player",),
-        "Make a map for each player, team, period, match, event, or value of a column. Combine "
-        "them with commas, as in player,period.",
+        "Make a map for each player, team, period, match, event, position, possession (in and "
+        "out), or value of a column. Combine them with commas, as in player,period.",
         "LIST",
         names,
     )

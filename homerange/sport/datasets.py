@@ -19,11 +19,12 @@ from homerange.reading.table import Table
 from homerange.sport.coordinates import SYSTEMS, System, to_metres
 from homerange.sport.match import Match, screened
 from homerange.sport.pitch import Pitch
+from homerange.sport.spells import moments, positions_and_bench
 from homerange.sport.tables import PLAYER, to_match
 
 # kloppy puts these where the ball was, or nowhere, and gives them a player all the same.
 ELSEWHERE = ("ball_out", "card")
-_RECORD_LABELS = ("period", "event", "detail")
+_RECORD_LABELS = ("period", "event", "detail", "owner")
 _SAME_SYSTEM = {"statsperform": "opta"}
 
 
@@ -42,7 +43,10 @@ def read_dataset(
     if not pitch.sized and size.pitch_length and size.pitch_width:
         pitch = replace(pitch, length=float(size.pitch_length), width=float(size.pitch_width))
     record, who, players, x, y = _points(dataset, tracking=tracking)
-    table = _as_table(_about_records(dataset, tracking=tracking), record, players, who, keep)
+    records = _about_records(dataset, tracking=tracking)
+    when = moments(records["period"].to_numpy(float), records["seconds"].to_numpy(float))
+    position, benched = positions_and_bench(players, who, when[record])
+    table = _as_table(records, record, players, who, keep)
     table = replace(table, file=file, stem=str(metadata.game_id or file))
     system = _system(metadata, tracking=tracking)
     match = to_match(
@@ -52,11 +56,14 @@ def read_dataset(
     match = replace(
         match,
         fixes=replace(match.fixes, notes=(note,)),
+        labels=match.labels | ({"position": position} if len(position.categories) else {}),
         tracking=tracking,
         acting=metadata.orientation.name == "ACTION_EXECUTING_TEAM" and not tracking,
     )
     match = match.exclude(match.having("period", "5"), "shootout")
     match = screened(match, system).exclude(match.doing(*ELSEWHERE), "not_in_play")
+    if tracking:
+        match = match.exclude(benched, "on_bench")
     return replace(match, leftward=_leftward(dataset, record, who, players))
 
 
@@ -105,10 +112,14 @@ def _unescaped(name: str) -> str:
     return re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), name)
 
 
+def _team_name(team: Any) -> str | None:
+    return None if team is None else team.name or str(team.ground)
+
+
 def _about(players: list[Any]) -> dict[str, pd.Series]:
     columns = {
         "player": [_unescaped(str(p or "")) for p in players],
-        "team": [p and p.team and (p.team.name or str(p.team.ground)) for p in players],
+        "team": [p and _team_name(p.team) for p in players],
         "number": [p and p.player_id for p in players],
         "role": [p and p.starting_position and str(p.starting_position) for p in players],
     }
@@ -124,6 +135,7 @@ def _about_records(dataset: Any, *, tracking: bool) -> pd.DataFrame:
             "seconds": record.timestamp.total_seconds(),
             "ball_state": record.ball_state and record.ball_state.value,
             "ball_owning_team": record.ball_owning_team and record.ball_owning_team.name,
+            "owner": _team_name(record.ball_owning_team),
             "event": None if tracking else record.event_name,
             "detail": None,
         }

@@ -28,7 +28,7 @@ class Match:
     pitch: Pitch
     name: str
     labels: dict[str, pd.Categorical]
-    """Those that the file has of: team, period, match, event, detail, number and role."""
+    """Those that the file has of `vocabulary.LABELS`, and possession, which is `in` or `out`."""
     clock: Clock | None
     crs: CRS
     """The input's, if it is on the map; else the pitch's."""

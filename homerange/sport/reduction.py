@@ -25,8 +25,9 @@ from homerange.sport.direction import directed
 from homerange.sport.edges import on_the_pitch, without_stand_ins
 from homerange.sport.match import Match
 from homerange.sport.pitch import Pitch
+from homerange.sport.possession import with_possession
 from homerange.sport.providers import Delivery
-from homerange.sport.setup import Setup
+from homerange.sport.setup import OWN_KEYS, Setup
 from homerange.sport.stints import (
     KEYS,
     Stint,
@@ -88,6 +89,8 @@ def _reduce(match: Match, setup: Setup) -> Reduction:
     match, moved = on_the_pitch(match)
     if tracking and match.clock is not None:
         stints = with_time_seen(stints, match.clock.ticks, _usable(match))
+    if "possession" in setup.by:
+        match = with_possession(match, tracking=tracking)
     way = directed(match, stints, setup.attacking, tracking=tracking)
     match, stints = _chosen(way.match, way.stints, setup)
     fixes, weights = weighted(match.fixes, setup.weight_column)
@@ -131,12 +134,12 @@ def _maps(
     match: Match, stints: list[Stint], setup: Setup
 ) -> tuple[Match, dict[Labels, list[Part]]]:
     for name in setup.by:
-        if name in ("team", "period", "event") and name not in match.labels:
+        if name in ("team", "period", "event", "position") and name not in match.labels:
             raise InputError(
                 f"`--by {name}` needs to know each row's {name}. Add a column called {name}."
             )
     keys = {
-        name: match.labels[name] if name == "event" else text_labels(match.fixes.columns[name])
+        name: match.labels[name] if name in OWN_KEYS else text_labels(match.fixes.columns[name])
         for name in setup.by
         if name not in KEYS or name == "number"
     }

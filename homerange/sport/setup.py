@@ -14,7 +14,7 @@ from homerange.options.sport import Drawing, Playing, Selecting, Smoothing
 from homerange.sport.corners import COMPASS, read_venue
 from homerange.sport.pitch import Pitch, parse_pitch
 
-OWN_KEYS = ("player", "team", "period", "match", "event")
+OWN_KEYS = ("player", "team", "period", "match", "event", "possession", "position")
 """What `by` can name without a column of that name."""
 MAX_CELLS_ALONG = 2000
 _OPPOSITE = {"right": "left", "left": "right"}

@@ -29,6 +29,7 @@ from homerange.sport.clock import match_clock
 from homerange.sport.coordinates import SYSTEMS, checked_system, to_metres
 from homerange.sport.match import Match, key, screened
 from homerange.sport.pitch import Pitch
+from homerange.sport.possession import read_possession
 from homerange.sport.wide import load_wide
 
 PLAYER = Subject(
@@ -110,11 +111,14 @@ def to_match(
     if found.ids.column is None:
         # With a second category, files of one name in several folders count as one player's.
         fixes = replace(fixes, id=fixes.id.add_categories([NO_ID]))
+    labels = _labels(table, taken=found.ids.column)
+    if (possession := read_possession(table)) is not None:
+        labels["possession"] = possession
     return Match(
         fixes=fixes,
         pitch=pitch,
         name=table.stem or "match",
-        labels=_labels(table, taken=found.ids.column),
+        labels=labels,
         clock=match_clock(table, found.times),
         crs=pitch.crs,
     )

@@ -22,6 +22,11 @@ _ROLES = {
     "event": words("type_name event_name event_type type event action action_type type_primary"),
     "detail": words("subtype sub_event_name subtype_name sub_type_name pass_type set_piece_type"),
     "role": words("position_name role position player_position"),
+    "position": words("position position_name player_position role"),
+    "owner": words("""
+        ball_owning_team ball_owning_team_id possession_team possession_team_name
+        possession_team_id team_in_possession in_possession is_in_possession player_side possession
+    """),
     "direction": words("""
         attacking_direction attack_direction direction_of_play playing_direction play_direction
         attacking direction
@@ -36,7 +41,7 @@ _ROLES = {
     "frame": words("frame frame_id frame_number frame_idx frame_count"),
     "geometry": words("location geometry"),
 }
-LABELS = words("team period match event detail number role")
+LABELS = words("team period match event detail number role position")
 LEFTWARD = {
     **dict.fromkeys(words("right r ltr lr l2r lefttoright"), False),
     **dict.fromkeys(words("left l rtl rl r2l righttoleft"), True),

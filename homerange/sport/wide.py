@@ -18,7 +18,7 @@ from homerange.reading.table import Table
 
 _X_COLUMN = re.compile(r"(?i)(?P<before>.+)[ _.-]x|x[ _.-](?P<after>.+)")
 _SIDE = re.compile(r"(?i)home|away")
-_PER_PLAYER = ("player", "number", "team", "role", "geometry")
+_PER_PLAYER = ("player", "number", "team", "role", "position", "geometry")
 
 
 def load_wide(source: Any, vocabulary: Vocabulary, options: Playing) -> list[Table]:
