@@ -27,11 +27,13 @@ def heatmap(
     positions: Table | Dataset | Sequence[Table | Dataset],
     *,
     pitch: tuple[float, float] | Points | Polygons | None = None,
-    coordinates: CoordinatesName | None = None,
+    coordinates: CoordinatesName | str | None = None,
     provider: ProviderName | None = None,
     meta: File | Sequence[File] = (),
     corners: Points | Polygons | None = None,
     attacking: Names | Mapping[str, Names] = "auto",
+    substitutions: Table | None = None,
+    crop: bool = True,
     x: str | None = None,
     y: str | None = None,
     time: str | None = None,
@@ -43,6 +45,8 @@ def heatmap(
     players: Names = (),
     teams: Names = (),
     events: Names = (),
+    where: Names | None = None,
+    speed: float | str | Sequence[float | str | tuple[float, float]] = (),
     periods: int | str | Sequence[int | str | tuple[float | str, float | str]] = (),
     start: float | str | None = None,
     end: float | str | None = None,
@@ -72,8 +76,9 @@ def heatmap(
         A sport, a size in metres such as ``(100, 64)``, both as "futsal:38x20", or any polygon.
         The default is football.
     coordinates : str, optional
-        A table's coordinate system, such as "statsbomb" or "centred". The default is metres from
-        a corner.
+        A table's coordinate system, such as "statsbomb" or "centred", or its ends, as
+        "0..100,100..0". The default is that of a source known by its columns, else metres from a
+        corner.
     provider : str, optional
         Read that provider's own files, such as "skillcorner".
     meta : path or list of paths, optional
@@ -83,6 +88,11 @@ def heatmap(
     attacking : str, sequence or mapping, default "auto"
         The direction of play in the input: "right" or "left", one for each period, those of one
         team as ``{"Home": ["right", "left"]}``, compass points with `corners`, or "none".
+    substitutions : path, DataFrame or "none", optional
+        When players were on the pitch, in columns player, on and off. The default is to take
+        that from the provider or the track; "none" counts time on the bench as play.
+    crop : bool, default True
+        Whether pictures show only the part of the pitch that a small-sided game used.
     x, y, time, id : str, optional
         The columns of the position, the time and the player, where they are not found.
     crs : pyproj.CRS, str or int, optional
@@ -92,9 +102,15 @@ def heatmap(
     encoding : str, optional
         The encoding of a text file whose names come out misspelt, such as "cp1250".
     by : str or sequence of str, default "player"
-        One map for each "player", "team", "period", "match", "event", or value of a column.
+        One map for each "player", "team", "period", "match", "event", "position", "possession",
+        "speed", or value of a column.
     players, teams, events : str or sequence of str, optional
-        Keep only these players, teams or types of event.
+        Keep only these players, teams or types of event. Part of a player's or team's name will do.
+    where : str or sequence of str, optional
+        Keep the rows that meet a condition, as "xG > 0.1 and result != goal", "open play",
+        "touches" or "ball in play". It is parsed, never run as code.
+    speed : float, str or sequence, optional
+        Keep the time at these speeds: "sprint", at least 5.5 metres a second, or "4..5.5".
     periods : sequence, optional
         Keep these periods, as ``[1, 2]``, or set them by the clock, as "15:00..15:47,16:02..16:50".
     start, end : float or str, optional

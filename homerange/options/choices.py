@@ -25,6 +25,10 @@ CoordinatesName = Literal[
     "skillcorner",
     "secondspectrum",
     "tracab",
+    "understat",
+    "nba",
+    "nhl",
+    "nfl",
 ]
 ProviderName = Literal[
     "datafactory",

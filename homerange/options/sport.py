@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from homerange.core.errors import InputError
+from homerange.options.conditions import where_text
 from homerange.options.estimating import KERNELS, names, parse_lengths, parse_levels
 from homerange.options.fields import Options, items, one_of, option, positive
 from homerange.options.reading import encoding_option, layer_option
+from homerange.options.speeds import NAMED, speed_texts
 
 SPORTS = (
     "football",
     "futsal",
     "basketball",
+    "nba",
     "ice_hockey",
     "field_hockey",
     "handball",
@@ -34,6 +37,10 @@ COORDINATES = (
     "skillcorner",
     "secondspectrum",
     "tracab",
+    "understat",
+    "nba",
+    "nhl",
+    "nfl",
 )
 PROVIDERS = (
     "datafactory",
@@ -53,10 +60,18 @@ PROVIDERS = (
 )
 WAYS = ("right", "left", "north", "south", "east", "west")
 _SPELLINGS = {"meters": "metres", "m": "metres", "centered": "centred"}
-_MOMENT = r"\d+(?::[0-5]?\d){0,2}(?:\.\d+)?"
+MOMENT = r"\d+(?::[0-5]?\d){0,2}(?:\.\d+)?"
 
 
 def _coordinates(value: Any) -> str:
+    if ".." in (text := str(value).replace(" ", "")):
+        ends = re.fullmatch(r"{0}\.\.{0},{0}\.\.{0}".format(r"(-?\d+(?:\.\d+)?)"), text)
+        if not ends or float(ends[1]) == float(ends[2]) or float(ends[3]) == float(ends[4]):
+            raise ValueError(
+                "give x at the left and right goal lines, then y at the lower and upper "
+                "touchlines, as in 0..100,100..0"
+            )
+        return text
     word = re.sub(r"[\W_]", "", str(value).lower())
     return str(one_of(*COORDINATES)(_SPELLINGS.get(word, word)))
 
@@ -89,7 +104,7 @@ def _attacking(value: Any) -> str:
 
 
 def _moment(value: Any) -> str:
-    if not re.fullmatch(_MOMENT, text := str(value).strip()):
+    if not re.fullmatch(MOMENT, text := str(value).strip()):
         raise ValueError("give minutes, such as 60, or a time on the file's clock, such as 15:30")
     return text
 
@@ -100,7 +115,7 @@ def _periods(value: Any) -> tuple[str, ...]:
         "..".join(map(str, item)) if isinstance(item, tuple | list) else str(item)
         for item in items(value)
     ]
-    spans = [re.fullmatch(rf"({_MOMENT}) *(?:\.\.|-|–) *({_MOMENT})", item) for item in typed]
+    spans = [re.fullmatch(rf"({MOMENT}) *(?:\.\.|-|–) *({MOMENT})", item) for item in typed]
     if not any(spans) and not any(":" in item or ".." in item for item in typed):
         return tuple(typed)
     if not all(spans):
@@ -137,8 +152,9 @@ class Playing(Options):
     )
     coordinates: str | None = option(
         None,
-        f"The coordinates that a table's x and y are in: {', '.join(COORDINATES)}. "
-        "Default: metres from a corner.",
+        f"The coordinates that a table's x and y are in: {', '.join(COORDINATES)}; or x at "
+        "the left and right goal lines and y at the lower and upper touchlines, as 0..100,100..0. "
+        "Default: those of a source that its columns show, else metres from a corner.",
         "NAME",
         _coordinates,
     )
@@ -161,6 +177,13 @@ class Playing(Options):
         "DIRECTIONS",
         _attacking,
     )
+    substitutions: Any = option(
+        None,
+        "A table of when players were on the pitch, with columns player, on and off; or none to "
+        "count time on the bench as play. Default: from the provider or the track.",
+        "FILE",
+    )
+    crop: bool = option(True, "Show only the part of the pitch that a small-sided game used.")
     x: str | None = option(None, "The column of positions along the pitch.", "COLUMN", str)
     y: str | None = option(None, "The column of positions across the pitch.", "COLUMN", str)
     time: str | None = option(
@@ -208,16 +231,31 @@ class Selecting(Options):
     by: tuple[str, ...] = option(
         ("player",),
         "Make a map for each player, team, period, match, event, position, possession (in and "
-        "out), or value of a column. Combine them with commas, as in player,period.",
+        "out), speed, or value of a column. Combine them with commas, as in player,period.",
         "LIST",
         names,
     )
     players: tuple[str, ...] = option(
-        (), "Map only these players, with commas between.", "LIST", names
+        (), "Map only these players, with commas between. Part of a name will do.", "LIST", names
     )
     teams: tuple[str, ...] = option((), "Map only these teams, with commas between.", "LIST", names)
     events: tuple[str, ...] = option(
         (), "Map only these types of event, as in pass,shot.", "LIST", names
+    )
+    where: str | None = option(
+        None,
+        "Map only the rows that meet a condition on any column, as in 'xG>0.1 and result!=goal', "
+        "or that are open play, set pieces, touches, ball in play, in possession or out of "
+        "possession.",
+        "CONDITION",
+        where_text,
+    )
+    speed: tuple[str, ...] = option(
+        (),
+        f"Map only the time at these speeds: {', '.join(NAMED)}; the least speed in metres a "
+        "second, as 5.5; or a band, as 4..5.5 or 20..25km/h. With --by speed, each has a map.",
+        "BANDS",
+        speed_texts,
     )
     periods: tuple[str, ...] = option(
         (),

@@ -15,6 +15,7 @@ from homerange.reading.table import Table
 
 LONGEST_MATCH = 4 * 3600
 KICK_OFFS = {"2": 45, "2H": 45, "3": 90, "E1": 90, "4": 105, "E2": 105}
+KICK_OFFS |= {"SecondHalf": 45, "FirstPeriodOfExtraTime": 90, "SecondPeriodOfExtraTime": 105}
 """The minute at which each period of football starts."""
 
 

@@ -1,17 +1,15 @@
 """Providers' coordinate systems, and the way from each to metres on the pitch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from homerange.core.arrays import Floats, Mask
-from homerange.core.errors import InputError
 from homerange.sport.pitch import Pitch
 from homerange.sport.sports import FOOT, FOOTBALL, YARD
 
 TOLERANCE = 5.0
 """How many metres off the pitch a point may be, and still be moved in."""
-SAMPLE = 2000
 _FAR = 1e6
 
 
@@ -34,24 +32,24 @@ class System:
     """Whether each event is given as if its team attacked to the right."""
     placeholders: tuple[tuple[int, int], ...] = ()
     """The corners, as shares of the length and width, that stand for an unknown position."""
+    sport: str | None = None
+    """The pitch that it belongs to."""
+    hoop: float | None = None
+    """If x runs to the shooter's right and y out from the hoop: its metres from the end line."""
 
 
 _METRES = System(depths=(5.5, 11, 16.5), widths=(40.32, 18.32, 7.32))
 _CENTRED = System(unit=1, centred=True)
+_OPTA = System(
+    x=(0, 100), y=(0, 100), depths=(5.8, 11.5, 17), widths=(57.8, 26.4, 9.6), acting=True
+)
 SYSTEMS = {
     "metres": System(unit=1),
     "centred": _CENTRED,
     "yards": System(unit=YARD),
     "feet": System(unit=FOOT),
     "statsbomb": System(x=(0, 120), y=(80, 0), depths=(6, 12, 18), widths=(44, 20, 8), acting=True),
-    "opta": System(
-        x=(0, 100),
-        y=(0, 100),
-        depths=(5.8, 11.5, 17),
-        widths=(57.8, 26.4, 9.6),
-        acting=True,
-        placeholders=((0, 0), (1, 1)),
-    ),
+    "opta": replace(_OPTA, placeholders=((0, 0), (1, 1))),
     "wyscout": System(
         x=(0, 100),
         y=(100, 0),
@@ -64,7 +62,24 @@ SYSTEMS = {
     "skillcorner": _CENTRED,
     "secondspectrum": _CENTRED,
     "tracab": System(unit=0.01, centred=True),
+    "understat": System(
+        depths=tuple(depth / 100 for depth in _OPTA.depths),
+        widths=tuple(width / 100 for width in _OPTA.widths),
+        acting=True,
+        sport="football",
+    ),
+    "nba": System(unit=FOOT / 10, hoop=5.25 * FOOT, acting=True, sport="nba"),
+    "nhl": System(unit=FOOT, centred=True, sport="ice_hockey"),
+    "nfl": System(unit=YARD, sport="american_football"),
 }
+
+
+def system_of(name: str) -> System:
+    """A known system, or one that is described by its ends, as `0..100,100..0`."""
+    if name in SYSTEMS:
+        return SYSTEMS[name]
+    left, right, lower, upper = map(float, name.replace("..", ",").split(","))
+    return System(x=(left, right), y=(lower, upper))
 
 
 def to_metres(x: Floats, y: Floats, system: System, pitch: Pitch) -> tuple[Floats, Floats]:
@@ -78,6 +93,8 @@ def to_metres(x: Floats, y: Floats, system: System, pitch: Pitch) -> tuple[Float
     if system.unit is not None:
         if system.unit != 1:
             x, y = x * system.unit, y * system.unit
+        if system.hoop is not None:
+            return pitch.length - system.hoop - y, pitch.width / 2 - x
         return (x + pitch.length / 2, y + pitch.width / 2) if system.centred else (x, y)
     marked = bool(system.depths) and pitch.sport == FOOTBALL and pitch.scale == 1
     source, target = (system, _METRES) if marked else (System(), System())
@@ -111,41 +128,3 @@ def at_placeholder(x: Floats, y: Floats, system: System, pitch: Pitch) -> Mask:
     for along, across in system.placeholders:
         found |= np.hypot(x - along * pitch.length, y - across * pitch.width) < 1e-6
     return found
-
-
-def checked_system(x: Floats, y: Floats, name: str | None, pitch: Pitch) -> System:
-    """The named system, or else metres; but not if the numbers speak against it."""
-    step = len(x) // SAMPLE | 1
-    x, y = x[::step], y[::step]
-    real = (np.abs(x) < _FAR) & (np.abs(y) < _FAR)
-    x, y, system = x[real], y[real], SYSTEMS[name or "metres"]
-    strays = len(x) - np.count_nonzero(_near(x, y, system, pitch, TOLERANCE))
-    small = len(x) >= 5 and np.ptp(x) > 0.1 and max(np.abs(x).max(), np.abs(y).max()) < 1.2
-    lost = 2 * strays > len(x)
-    if not lost and (name or not (small or strays >= max(3, len(x) / 100))):
-        return system
-    fitting = [other for other in SYSTEMS if _fills(x, y, SYSTEMS[other], pitch)]
-    if not (fitting or lost):
-        return system
-    hint = "None of the known systems fits them. Check --coordinates and --pitch."
-    if fitting:
-        hint = f"Name their system with --coordinates. These would fit: {', '.join(fitting)}."
-    raise InputError(
-        f"x runs from {x.min():.5g} to {x.max():.5g} and y from {y.min():.5g} to {y.max():.5g}, "
-        f"which doesn't look like {f'{name} coordinates' if name else 'metres from a corner'} on "
-        f"a pitch of {pitch.length:.4g} × {pitch.width:.4g} m. {hint}"
-    )
-
-
-def _near(x: Floats, y: Floats, system: System, pitch: Pitch, margin: float) -> Mask:
-    west, south, east, north = pitch.bounds
-    x, y = to_metres(x, y, system, pitch)
-    return (
-        (x >= west - margin) & (x <= east + margin) & (y >= south - margin) & (y <= north + margin)
-    )
-
-
-def _fills(x: Floats, y: Floats, system: System, pitch: Pitch) -> bool:
-    """Whether the points would lie on the pitch, and not in a huddle."""
-    on_pitch = _near(x, y, system, pitch, TOLERANCE).mean() >= 0.99
-    return bool(on_pitch and np.ptp(to_metres(x, y, system, pitch)[0]) > pitch.length / 10)

@@ -3,14 +3,14 @@
 import math
 import re
 from array import array
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from homerange.core.arrays import Ints, Mask
+from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import InputError
 from homerange.reading.columns.names import require_column
 from homerange.reading.columns.positions import Positions
@@ -20,11 +20,11 @@ from homerange.sport.coordinates import SYSTEMS, System, to_metres
 from homerange.sport.match import Match, screened
 from homerange.sport.pitch import Pitch
 from homerange.sport.spells import moments, positions_and_bench
-from homerange.sport.tables import PLAYER, to_match
+from homerange.sport.tables import PLAYER, carried, to_match
 
 # kloppy puts these where the ball was, or nowhere, and gives them a player all the same.
 ELSEWHERE = ("ball_out", "card")
-_RECORD_LABELS = ("period", "event", "detail", "owner")
+_RECORD_LABELS = ("period", "event", "detail", "owner", "ball_state")
 _SAME_SYSTEM = {"statsperform": "opta"}
 
 
@@ -33,7 +33,13 @@ def is_dataset(source: Any) -> bool:
 
 
 def read_dataset(
-    dataset: Any, pitch: Pitch, keep: Collection[str], *, file: str = "kloppy dataset"
+    dataset: Any,
+    pitch: Pitch,
+    keep: Collection[str],
+    *,
+    benches: bool,
+    file: str = "kloppy dataset",
+    positions: Mapping[str, str] | None = None,
 ) -> Match:
     """The pitch takes the dataset's size unless it has been given one."""
     metadata, kind = dataset.metadata, dataset.dataset_type.name
@@ -42,10 +48,10 @@ def read_dataset(
     size, tracking = metadata.pitch_dimensions, kind == "TRACKING"
     if not pitch.sized and size.pitch_length and size.pitch_width:
         pitch = replace(pitch, length=float(size.pitch_length), width=float(size.pitch_width))
-    record, who, players, x, y = _points(dataset, tracking=tracking)
+    record, who, players, x, y, speed = _points(dataset, tracking=tracking)
     records = _about_records(dataset, tracking=tracking)
     when = moments(records["period"].to_numpy(float), records["seconds"].to_numpy(float))
-    position, benched = positions_and_bench(players, who, when[record])
+    position, benched = positions_and_bench(players, who, when[record], positions or {})
     table = _as_table(records, record, players, who, keep)
     table = replace(table, file=file, stem=str(metadata.game_id or file))
     system = _system(metadata, tracking=tracking)
@@ -57,12 +63,15 @@ def read_dataset(
         match,
         fixes=replace(match.fixes, notes=(note,)),
         labels=match.labels | ({"position": position} if len(position.categories) else {}),
+        device=("the provider's speeds", speed) if (speed > 0).any() else None,
         tracking=tracking,
         acting=metadata.orientation.name == "ACTION_EXECUTING_TEAM" and not tracking,
     )
     match = match.exclude(match.having("period", "5"), "shootout")
-    match = screened(match, system).exclude(match.doing(*ELSEWHERE), "not_in_play")
-    if tracking:
+    match = screened(match, replace(system, acting=match.acting)).exclude(
+        match.doing(*ELSEWHERE), "not_in_play"
+    )
+    if tracking and benches:
         match = match.exclude(benched, "on_bench")
     return replace(match, leftward=_leftward(dataset, record, who, players))
 
@@ -71,40 +80,55 @@ def _as_table(
     records: pd.DataFrame, record: Ints, players: list[Any], who: Ints, keep: Collection[str]
 ) -> Table:
     """A row for each point, with the columns of its record and of its player."""
-    header = list(records.columns)
+    # The role of event covers its details too, which a column of that name would hide.
+    header = [name for name in records.columns if name not in ("event", "owner")]
     columns: dict[str, Any] = {name: labels(records[name])[record] for name in _RECORD_LABELS}
     columns |= {name: labels(column)[who] for name, column in _about(players).items()}
     columns["time"] = pd.to_timedelta(records["seconds"], unit="s").dt.round("us").array[record]
     roles = {name: [name] for name in columns}
-    for name in (require_column(wanted, header) for wanted in keep):
-        columns[name] = records[name].array[record]
+    for name in (require_column(wanted, header) for wanted in carried(keep, header)):
+        if name not in columns:
+            columns[name] = records[name].array[record]
     cells = {name: pd.Series(values, name=name) for name, values in columns.items()}
     return Table(header=header, cells=cells, rows=record + 1, roles=roles)
 
 
-def _points(dataset: Any, *, tracking: bool) -> tuple[Ints, Ints, list[Any], Any, Any]:
-    """Each point's record and player, the players, and the coordinates."""
+def _points(
+    dataset: Any, *, tracking: bool
+) -> tuple[Ints, Ints, list[Any], Floats, Floats, Floats]:
+    """Each point's record and player, the players, the coordinates and the speeds."""
     values = array("d")
     numbers: dict[int, int] = {}
     players: list[Any] = []
     for at, record in enumerate(dataset.records):
-        for player, point in _positions(record, tracking=tracking):
+        for player, point, speed in _positions(record, tracking=tracking):
             if (number := numbers.get(id(player))) is None:
                 number = numbers[id(player)] = len(players)
                 players.append(player)
             known = point is not None and point.x is not None and point.y is not None
-            values.extend((at, number, *((point.x, point.y) if known else (math.nan, math.nan))))
-    record, who, x, y = np.array(values).reshape(-1, 4).T
-    return record.astype(np.int32), who.astype(np.int32), players, x, y
+            place = (point.x, point.y) if known else (math.nan, math.nan)
+            values.extend((at, number, *place, math.nan if speed is None else speed))
+    record, who, x, y, speed = np.array(values).reshape(-1, 5).T
+    return record.astype(np.int32), who.astype(np.int32), players, x, y, speed
 
 
-def _positions(record: Any, *, tracking: bool) -> Iterator[tuple[Any, Any]]:
+def _positions(record: Any, *, tracking: bool) -> Iterator[tuple[Any, Any, Any]]:
     if not tracking:
-        yield record.player, record.coordinates
+        yield from ((player, record.coordinates, None) for player in _involved(record))
         return
     for player, data in record.players_data.items():
         # SkillCorner gives a new name to each short track that it can't identify.
-        yield None if "_anon_" in str(player.player_id) else player, data.coordinates
+        yield None if "_anon_" in str(player.player_id) else player, data.coordinates, data.speed
+
+
+def _involved(event: Any) -> list[Any]:
+    """Sportec writes a duel once, with a winner and a loser, and kloppy gives it to neither."""
+    raw = event.raw_event
+    if event.player is not None or not isinstance(raw, dict):
+        return [event.player]
+    ids = [raw[side] for side in ("Winner", "Loser") if side in raw]
+    teams = event.dataset.metadata.teams if ids else ()
+    return [p for team in teams for p in team.players if p.player_id in ids] or [None]
 
 
 def _unescaped(name: str) -> str:

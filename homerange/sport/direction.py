@@ -10,6 +10,7 @@ from homerange.reading.columns.names import listed
 from homerange.sport import inference
 from homerange.sport.inference import Glimpse, Side
 from homerange.sport.match import Match, key
+from homerange.sport.names import among
 from homerange.sport.stints import Stint
 
 ASK = (
@@ -125,10 +126,12 @@ def _as_told(match: Match, stints: list[Stint], attacking: str) -> dict[Side, bo
     named, _, typed = attacking.rpartition("=")
     ways = [way == "left" for way in typed.split(",")]
     teams = sorted({stint.labels["team"] for stint in stints})
-    if named and key(named) not in map(key, teams):
-        raise InputError(
-            f"--attacking names {named!r}, which is not a team. Use one of {listed(teams)}."
-        )
+    if named:
+        if len(meant := among(named, teams)) != 1:
+            raise InputError(
+                f"--attacking names {named!r}, which is not a team. Use one of {listed(teams)}."
+            )
+        named = meant[0]
     if not named and len(set(ways)) > 1 and len(teams) > 1:
         raise InputError(
             "More than one team was found. Name the team too, as in "

@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from homerange.core.arrays import Ints
-from homerange.core.errors import InputError
 from homerange.core.track import Track
-from homerange.geometry.projection import on_map
 from homerange.screen.outside import brought_inside
 from homerange.sport.coordinates import TOLERANCE
 from homerange.sport.match import Match
@@ -30,8 +28,6 @@ def without_stand_ins(match: Match, stints: list[Stint]) -> Match:
 
 def on_the_pitch(match: Match) -> tuple[Match, Ints]:
     """Move near misses in and exclude the rest: the match, and the rows that were moved."""
-    if on_map(match.crs):
-        match = match.exclude(match.zeros, "zero_position")
     fixes, (west, south, east, north) = match.fixes, match.pitch.bounds
     strays, x, y = _strays(match), fixes.x, fixes.y
     if not len(strays):
@@ -44,8 +40,6 @@ def on_the_pitch(match: Match) -> tuple[Match, Ints]:
         landed, _, far = brought_inside(Track(x[strays], y[strays]), match.pitch.region, TOLERANCE)
         near = np.ones(len(strays), dtype=bool)
         near[far] = False
-    if on_map(match.crs) and np.count_nonzero(~near) == np.count_nonzero(fixes.usable):
-        raise InputError("No position is on the pitch. Check that the corners are this site's.")
     kept = strays[near]
     moved = (landed.x != x[kept]) | (landed.y != y[kept])
     x, y = x.copy(), y.copy()

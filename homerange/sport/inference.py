@@ -17,7 +17,15 @@ SAMPLE = 200
 KEEPER_DEPTH = 0.34
 """A keeper's mean position is this far from the halfway line, as a share of the length."""
 KEEPERS = ("goalkeeper", "gk", "keeper", "goalie", "torwart")
-SHOTS = ("shot", "shots", "shot on target", "shot off target", "missed shot", "saved shot")
+SHOTS: tuple[str, ...] = (
+    "shot",
+    "shots",
+    "shot on target",
+    "shot off target",
+    "missed shot",
+    "saved shot",
+)
+SHOTS += ("shot on goal",)
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ SIDES = (2.0, 2000.0)
 """The shortest and the longest side, in metres."""
 _SIZED = re.compile(r"([a-z _-]*?)[\s:=]*(?:(\d+\.?\d*)\s*m?\s*[x×,]\s*(\d+\.?\d*)\s*m?)?")
 _OTHER_NAMES = {"": "football", "soccer": "football", "rugby_union": "rugby"}
+_OTHER_NAMES |= {"nhl": "ice_hockey", "nfl": "american_football"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,6 +46,8 @@ class Pitch:
     crs: CRS = LOCAL
     directed: bool = False
     """Whether the points are known to attack to the right."""
+    crop: Bounds | None = None
+    """The part that a small-sided game was played on, which is all that pictures show."""
     style: Drawing = field(default_factory=Drawing)
 
     def __post_init__(self) -> None:
@@ -80,6 +83,11 @@ class Pitch:
         """The markings' size: 1, unless the pitch is too small to hold them as they are."""
         share = min(self.length / self.sport.length, self.width / self.sport.width)
         return share if share < 0.65 else 1.0
+
+    def beyond(self, x: Floats, y: Floats) -> Floats:
+        """How many metres each point is outside `bounds`."""
+        west, south, east, north = self.bounds
+        return np.asarray(np.hypot(x - x.clip(west, east), y - y.clip(south, north)))
 
     def styled(self, given: Mapping[str, Any]) -> Self:
         """With those of the `given` keywords that choose a look, and are not None."""

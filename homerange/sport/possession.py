@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from homerange.core.arrays import Ints, Mask
+from homerange.core.arrays import Mask
 from homerange.core.errors import InputError
 from homerange.reading.columns.vocabulary import words
 from homerange.reading.parse.labels import from_codes
@@ -39,24 +39,22 @@ def read_possession(table: Table) -> pd.Categorical | None:
 
 def _compared(owner: pd.Categorical, team: pd.Categorical) -> pd.Categorical | None:
     """None unless the two columns call the teams by the same names."""
-    places: dict[str, int] = {}
-
-    def numbered(values: pd.Categorical) -> Ints:
-        names = [key(name.removesuffix(".0")) for name in values.categories]
-        codes = [-1 if n in _NOBODY else places.setdefault(n, len(places)) for n in names]
-        return np.asarray(np.array([*codes, -1], np.int32)[values.codes])
-
-    teams = numbered(team)
-    count = len(places)
-    owners = numbered(owner)
-    known = (owners >= 0) & (teams >= 0)
-    # A file of one team names its opponents only as owners. With both teams there, any other
-    # owner is a code for nobody, or the column counts spells of possession.
-    listed = owners < count
-    if count > 1 and np.count_nonzero(known & ~listed) > np.count_nonzero(known) * 0.8:
+    teams, owners = ([_plain(name) for name in each.categories] for each in (team, owner))
+    places = {name: at for at, name in enumerate(dict.fromkeys(teams))}
+    # A file of one team names its opponents only as owners.
+    codes = [places.get(n, -1 if n in (*_NOBODY, "0", "-1") else len(places)) for n in owners]
+    has = np.array([*codes, -1], np.int32)[owner.codes]
+    own = np.array([*map(places.get, teams), -1], np.int32)[team.codes]
+    known = (has >= 0) & (own >= 0)
+    # Numbered spells of possession meet a team's number now and then.
+    if np.count_nonzero(known & (has < len(places))) <= np.count_nonzero(known) / 20:
         return None
-    has_ball = owners == teams
-    return as_possession(has_ball, known) if (has_ball & known).any() else None
+    return as_possession(has == own, known)
+
+
+def _plain(name: str) -> str:
+    name = name.removesuffix(".0")
+    return name if name == "-1" else key(name)
 
 
 def with_possession(match: Match, *, tracking: bool) -> Match:

@@ -1,5 +1,6 @@
 """Providers' own files, which kloppy reads."""
 
+import json
 import logging
 import re
 import shutil
@@ -123,7 +124,19 @@ class Delivery:
         names = " with ".join(path.name for path in (self.data[0], *self.meta))
         with files.opening(f"{names}, as {self.provider}"), ExitStack() as stack, _quietly():
             opened = {name: self._open(name, paths, stack) for name, paths in arguments.items()}
-            return loader(**opened, coordinates=self.provider if self.provider in _NATIVE else None)
+            native = self.provider if self.provider in _NATIVE else None
+            return loader(**opened, coordinates=native)
+
+    def positions(self) -> dict[str, str]:
+        """Each player's position by id, where the file has those and kloppy passes them over."""
+        if self.provider != "wyscout":
+            return {}
+        with files.opening(self.data[0].name), files.unpacked(self.data[0]) as members:
+            squads = json.loads(members[0].read_bytes()).get("players") or {}
+        players = (each["player"] for squad in squads.values() for each in squad if each)
+        return {
+            str(player["wyId"]): player["role"]["name"] for player in players if player.get("role")
+        }
 
     def _open(self, argument: str, paths: list[Path], stack: ExitStack) -> Any:
         """Streams, since kloppy takes some names for addresses and others for the data itself."""

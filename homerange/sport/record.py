@@ -18,7 +18,8 @@ class MatchRun(Run):
         pitch = self.pitch
         sport = next((name for name, each in SPORTS.items() if each == pitch.sport), None)
         size = {"length": pitch.length, "width": pitch.width}
-        return {"pitch": {"sport": sport, **size, "directed": pitch.directed}}
+        crop = {"crop": list(pitch.crop)} if pitch.crop else {}
+        return {"pitch": {"sport": sport, **size, "directed": pitch.directed, **crop}}
 
 
 def pitch_of(run: Run) -> Pitch:

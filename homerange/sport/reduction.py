@@ -20,24 +20,26 @@ from homerange.reading.formats.files import blamed_on
 from homerange.run.grouping import Group, check_count, subdivided, text_labels
 from homerange.run.weights import weighted
 from homerange.sport import selection
+from homerange.sport.cropping import Ground, ground_covered
 from homerange.sport.datasets import is_dataset, read_dataset
 from homerange.sport.direction import directed
-from homerange.sport.edges import on_the_pitch, without_stand_ins
+from homerange.sport.edges import on_the_pitch
 from homerange.sport.match import Match
+from homerange.sport.names import Names, Offered
+from homerange.sport.phases import set_piece_note
 from homerange.sport.pitch import Pitch
-from homerange.sport.possession import with_possession
+from homerange.sport.playing import in_play
 from homerange.sport.providers import Delivery
 from homerange.sport.setup import OWN_KEYS, Setup
 from homerange.sport.stints import (
     KEYS,
     Stint,
     durations,
-    find_stints,
-    timed,
     with_time_seen,
 )
 from homerange.sport.tables import read_tables
 from homerange.sport.tally import Tally
+from homerange.sport.where import Judge
 
 Labels = tuple[tuple[str, str], ...]
 """What a map is of: the values of `by`, and then a player's team."""
@@ -56,17 +58,18 @@ class Reduction:
     events: bool
     """Whether a column says that the rows are events."""
     periods: set[str]
-    offered: selection.Offered
+    offered: Offered
+    ground: Ground | None
 
 
 def reduce_source(source: Any, setup: Setup, *, light: bool) -> list[Reduction]:
     """One reduction for each table. A `light` one keeps only a sample of its points."""
+    read = partial(read_dataset, pitch=setup.pitch, keep=setup.columns, benches=setup.benches)
     if isinstance(source, Delivery):
-        matches = [
-            read_dataset(source.load(), setup.pitch, setup.columns, file=source.data[0].name)
-        ]
+        listed = source.positions() if setup.names_any("position") else {}
+        matches = [read(source.load(), file=source.data[0].name, positions=listed)]
     elif is_dataset(source):
-        matches = [read_dataset(source, setup.pitch, setup.columns)]
+        matches = [read(source)]
     else:
         matches = read_tables(source, setup.playing, setup.pitch, setup.columns)
     reductions = []
@@ -82,17 +85,15 @@ def reduce_source(source: Any, setup: Setup, *, light: bool) -> list[Reduction]:
 
 
 def _reduce(match: Match, setup: Setup) -> Reduction:
-    match = selection.within_periods(match, setup.selecting)
-    tracking, stints = timed(match, find_stints(match))
-    if tracking:
-        match = without_stand_ins(match, stints)
+    offered = selection.offered(match, setup.typed)
+    names = setup.names or Names(offered)
+    match, stints, tracking = in_play(match, setup, names)
     match, moved = on_the_pitch(match)
     if tracking and match.clock is not None:
         stints = with_time_seen(stints, match.clock.ticks, _usable(match))
-    if "possession" in setup.by:
-        match = with_possession(match, tracking=tracking)
     way = directed(match, stints, setup.attacking, tracking=tracking)
-    match, stints = _chosen(way.match, way.stints, setup)
+    ground = ground_covered(way.match, way.stints) if tracking else None
+    match, stints = _chosen(Judge(way.match, way.stints, tracking), setup, names)
     fixes, weights = weighted(match.fixes, setup.weight_column)
     match, maps = _maps(replace(match, fixes=fixes), stints, setup)
     grid = setup.grid(match.pitch)
@@ -107,7 +108,8 @@ def _reduce(match: Match, setup: Setup) -> Reduction:
         tracking=tracking,
         events="event" in match.labels,
         periods={stint.labels["period"] for stint in stints},
-        offered=selection.offered(match, setup.selecting),
+        offered=offered,
+        ground=ground,
     )
 
 
@@ -116,11 +118,12 @@ def _usable(match: Match) -> Mask | None:
     return match.fixes.usable if len(match.fixes.excluded.categories) else None
 
 
-def _chosen(match: Match, stints: list[Stint], setup: Setup) -> tuple[Match, list[Stint]]:
+def _chosen(judge: Judge, setup: Setup, names: Names) -> tuple[Match, list[Stint]]:
     """Apply the user's choices. Stints that they empty get no row in the summary."""
-    wanted = None
-    for rows, reason in selection.unwanted(match, setup.selecting):
+    match, stints, wanted = judge.match, judge.stints, None
+    for rows, reason in selection.unwanted(judge, setup.selecting, names):
         match, wanted = match.exclude(rows, reason), ~rows if wanted is None else wanted & ~rows
+    match = match.noting(*judge.notes, *([] if judge.tracking else set_piece_note(match)))
     if setup.selecting.periods:
         wanted = match.fixes.usable
     return match, [stint for stint in stints if wanted is None or wanted[stint.rows].any()]
@@ -179,6 +182,7 @@ def _tally(match: Match, weights: Floats | None, grid: Grid, parts: list[Part]) 
         Tally.of(Track(x, y, weights=own), grid, pitch, unit=unit),
         seconds=math.nan if clock is None or clock.frames else sum(times),
         seen=sum(times),
+        metres=sum(stint.distance(rows) for stint, rows in parts),
         present=sum(time / p[0].seen for time, p in zip(times, parts, strict=True) if time),
     )
 

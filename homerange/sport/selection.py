@@ -1,21 +1,23 @@
 """The user's choice of periods, times, teams, players and events."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from homerange.core.arrays import Mask
 from homerange.core.errors import InputError
+from homerange.options.conditions import parse_condition, plain_name
+from homerange.options.speeds import bands
 from homerange.options.sport import Selecting
-from homerange.reading.columns.names import listed
 from homerange.reading.parse.labels import from_codes
 from homerange.sport.clock import Clock
-from homerange.sport.match import Match, key
+from homerange.sport.match import Match
+from homerange.sport.names import Names, Offered
+from homerange.sport.running import in_bands
 from homerange.sport.sports import FOOTBALL
-
-Offered = dict[str, set[str]]
-"""For each option that picks by name, the names that the input has."""
+from homerange.sport.where import Judge
 
 
 def within_periods(match: Match, options: Selecting) -> Match:
@@ -41,18 +43,32 @@ def within_periods(match: Match, options: Selecting) -> Match:
     return match
 
 
-def unwanted(match: Match, options: Selecting) -> Iterator[tuple[Mask, str]]:
+def unwanted(judge: Judge, options: Selecting, names: Names) -> Iterator[tuple[Mask, str]]:
     """The rows that each of the other options leaves out, with the reason."""
+    match = judge.match
     if options.teams:
-        yield ~match.having("team", *options.teams), "other_team"
+        yield ~match.having("team", *names.meant("teams", *options.teams)), "other_team"
     if options.players:
-        yield ~match.having("player", *options.players), "other_player"
+        yield ~match.having("player", *names.meant("players", *options.players)), "other_player"
     if options.events:
-        yield ~match.doing(*options.events), "other_event"
+        plain = [judge.meeting(name) for name in _plain_events(match, options)]
+        yield ~np.any([match.doing(*options.events), *plain], axis=0), "other_event"
+    yield from other_times(match, options)
+    if options.where:
+        yield ~judge.meeting(parse_condition(options.where)), "not_where"
+    if options.speed:
+        yield in_bands(match, judge.stints, bands(options.speed)).codes < 0, "other_speed"
+
+
+def _plain_events(match: Match, options: Selecting) -> list[str]:
+    """A type of the file's own, such as Wyscout's Touch, comes before a plain name."""
+    own = {name.casefold() for kind in match.kinds for name in kind.categories}
+    return [name for e in options.events if (name := plain_name(e)) and e.casefold() not in own]
+
+
+def other_times(match: Match, options: Selecting) -> Iterator[tuple[Mask, str]]:
     if options.start or options.end:
-        clock = _clock(match, "--start" if options.start else "--end")
-        if "period" in match.labels:
-            clock = clock.running_on(match.labels["period"], football=match.pitch.sport == FOOTBALL)
+        clock = match_time(match, "--start" if options.start else "--end")
         yield np.isnan(clock.ticks), "no_time"
         if options.start:
             yield clock.before(options.start), "before_start"
@@ -60,28 +76,28 @@ def unwanted(match: Match, options: Selecting) -> Iterator[tuple[Mask, str]]:
             yield ~clock.before(options.end), "after_end"
 
 
-def offered(match: Match, options: Selecting) -> Offered:
-    labels = match.labels | {"player": match.fixes.id}
-    sources = {"teams": ["team"], "players": ["player"], "events": ["event", "detail"]}
-    sources |= {} if options.spans else {"periods": ["period"]}
+def offered(match: Match, typed: Mapping[str, Collection[str]]) -> Offered:
+    """The names that the match has, for each option in which some were `typed`."""
+    columns: dict[str, list[pd.Categorical | None]] = {
+        "players": [match.fixes.id],
+        "substitutions": [match.fixes.id],
+        "teams": [match.labels.get("team")],
+        "periods": [match.labels.get("period")],
+        "events": list(match.kinds),
+    }
     return {
-        option: {name for role in roles if role in labels for name in labels[role].categories}
-        for option, roles in sources.items()
-        if getattr(options, option)
+        option: {name for c in columns[option] if c is not None for name in c.categories if name}
+        for option, names in typed.items()
+        if names
     }
 
 
-def refuse_absent(names: Mapping[str, set[str]], options: Selecting) -> None:
-    """A name that no file has is a slip, which would otherwise pass unseen."""
-    for option, found in names.items():
-        for wanted in getattr(options, option):
-            if key(wanted) not in map(key, found):
-                choice = f"Use one of {listed(sorted(found))}"
-                if not found:
-                    choice = f"No column of {option} was found: add one, or leave out --{option}"
-                raise InputError(
-                    f"--{option} names {wanted!r}, which is not in the data. {choice}."
-                )
+def match_time(match: Match, purpose: str) -> Clock:
+    """The clock, running on through the periods."""
+    clock = _clock(match, purpose)
+    if "period" not in match.labels:
+        return clock
+    return clock.running_on(match.labels["period"], football=match.pitch.sport == FOOTBALL)
 
 
 def _clock(match: Match, purpose: str) -> Clock:

@@ -9,12 +9,16 @@ from homerange.core.errors import InputError
 from homerange.geometry.grid import Grid
 from homerange.geometry.projection import parse_crs
 from homerange.kde.kernels import bandwidth_matrix
+from homerange.options.conditions import Comparison, leaves, parse_condition, plain_name
 from homerange.options.plan import Plan
 from homerange.options.sport import Drawing, Playing, Selecting, Smoothing
+from homerange.sport.bench import Spell, read_spells
 from homerange.sport.corners import COMPASS, read_venue
+from homerange.sport.names import Names
 from homerange.sport.pitch import Pitch, parse_pitch
+from homerange.sport.where import PLACES
 
-OWN_KEYS = ("player", "team", "period", "match", "event", "possession", "position")
+OWN_KEYS = ("player", "team", "period", "match", "event", "possession", "position", "speed")
 """What `by` can name without a column of that name."""
 MAX_CELLS_ALONG = 2000
 _OPPOSITE = {"right": "left", "left": "right"}
@@ -31,6 +35,12 @@ class Setup:
     attacking: str
     """With right and left in place of compass points."""
     notes: tuple[str, ...] = ()
+    spells: tuple[Spell, ...] = ()
+    """From the table of substitutions."""
+    benches: bool = True
+    """Whether time on the bench is left out."""
+    names: Names | None = None
+    """Those of all the files, where one file's own would mislead."""
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
@@ -38,6 +48,10 @@ class Setup:
         pitch = parse_pitch(playing.pitch, playing.crs and parse_crs(playing.crs))
         pitch = replace(pitch, style=plan[Drawing])
         setup = cls(playing, plan[Selecting], plan[Smoothing], pitch, playing.attacking)
+        if isinstance(playing.substitutions, str) and playing.substitutions.lower() == "none":
+            setup = replace(setup, benches=False)
+        elif playing.substitutions is not None:
+            setup = replace(setup, spells=read_spells(playing.substitutions))
         ways = set(playing.attacking.rpartition("=")[2].split(","))
         if pitch.polygon is not None and (playing.provider or ways - {"auto", "none", "right"}):
             raise InputError(
@@ -90,7 +104,34 @@ class Setup:
     def columns(self) -> list[str]:
         """The columns to carry along, besides those that have a role."""
         others = [name for name in self.by if name not in OWN_KEYS]
+        others += [
+            leaf.column
+            for leaf in self._conditions
+            if isinstance(leaf, Comparison) and leaf.column.lower() not in PLACES
+        ]
         return others + ([self.weight_column] if self.weight_column else [])
+
+    @property
+    def _conditions(self) -> list[Comparison | str]:
+        return list(leaves(parse_condition(self.selecting.where))) if self.selecting.where else []
+
+    def names_any(self, *wanted: str) -> bool:
+        """Whether --by, --where or --events uses one of these columns or plain names."""
+        named = [leaf if isinstance(leaf, str) else leaf.column for leaf in self._conditions]
+        plain = [plain_name(name) for name in self.selecting.events]
+        return any(name and name.lower() in wanted for name in (*named, *plain, *self.by))
+
+    @property
+    def typed(self) -> dict[str, tuple[str, ...]]:
+        """The names that each option asks for."""
+        chosen = self.selecting
+        return {
+            "teams": chosen.teams,
+            "players": chosen.players,
+            "events": chosen.events,
+            "periods": () if chosen.spans else chosen.periods,
+            "substitutions": tuple(spell.player for spell in self.spells),
+        }
 
     def grid(self, pitch: Pitch) -> Grid:
         """The sport's own cells, halved as often as a narrow bandwidth needs."""

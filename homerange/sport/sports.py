@@ -99,6 +99,21 @@ SPORTS = {
         ),
         middle=(arc(0, 0, 1.8, 0, 90),),
     ),
+    "nba": Sport(
+        length=94 * FOOT,
+        width=50 * FOOT,
+        cell=0.25,
+        bandwidths=(0.6, 1.2),
+        ends=(
+            box(19 * FOOT, 16 * FOOT),
+            arc(19 * FOOT, 0, 6 * FOOT, 0, 90),
+            (*arc(5.25 * FOOT, 0, 23.75 * FOOT, 0, 67.87), (0, 22 * FOOT)),
+            (*arc(5.25 * FOOT, 0, 4 * FOOT, 0, 90), (4 * FOOT, 4 * FOOT)),
+            arc(5.25 * FOOT, 0, 0.75 * FOOT, 0, 180),
+            ((4 * FOOT, 0), (4 * FOOT, 3 * FOOT)),
+        ),
+        middle=(arc(0, 0, 6 * FOOT, 0, 90),),
+    ),
     "ice_hockey": Sport(
         length=200 * FOOT,
         width=85 * FOOT,

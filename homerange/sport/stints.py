@@ -33,6 +33,19 @@ class Stint:
     """Whether most steps are the usual one."""
     seen: float = math.nan
     """The share of the time from the first frame to the last that has a position."""
+    rested: float = 0
+    """The time on the bench, which is no part of that."""
+    speed: Floats | None = None
+    metres: Floats | None = None
+    """For each of the rows: its metres a second, and the ground covered up to the next."""
+
+    def distance(self, rows: Ints) -> float:
+        """The ground covered in some of the rows."""
+        if self.metres is None:
+            return math.nan
+        if len(rows) == len(self.rows):
+            return float(self.metres.sum(dtype=float))
+        return float(self.metres[np.searchsorted(self.rows, rows)].sum(dtype=float))
 
     @property
     def side(self) -> tuple[str, str, str]:
@@ -126,6 +139,7 @@ def with_time_seen(stints: list[Stint], ticks: Floats, usable: Mask | None) -> l
 def _with_time_seen(stint: Stint, ticks: Floats, usable: Mask | None, *, in_order: bool) -> Stint:
     own = ticks[stint.rows[[0, -1]] if in_order else stint.rows]
     span = np.fmax.reduce(own) - np.fmin.reduce(own) + stint.interval
+    span = max(span - stint.rested, stint.interval)
     rows = stint.rows if usable is None else stint.rows[usable[stint.rows]]
     spent = len(rows) * stint.interval if stint.even else durations(stint, ticks, rows).sum()
     return replace(stint, seen=min(1.0, float(spent / span)))

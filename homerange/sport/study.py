@@ -26,12 +26,13 @@ from homerange.run.grouping import Group, check_count, distinct
 from homerange.run.parallel import run_all
 from homerange.run.study import LocalStudy
 from homerange.sport.coordinates import TOLERANCE
+from homerange.sport.cropping import crop
 from homerange.sport.datasets import is_dataset
 from homerange.sport.direction import ASK
+from homerange.sport.names import Names
 from homerange.sport.providers import Delivery, deliveries
 from homerange.sport.record import MatchRun
 from homerange.sport.reduction import Labels, Reduction, reduce_source
-from homerange.sport.selection import refuse_absent
 from homerange.sport.setup import Setup
 from homerange.sport.tally import Tally
 
@@ -79,10 +80,20 @@ def heatmap_study(source: Any, plan: Plan) -> LocalStudy:
     setup = Setup.of(plan)
     singles = _singles(source, setup)
     tallies, parts = _added_up(singles, setup, plan[Running])
+    names = Names({o: set().union(*(p.offered[o] for p in parts)) for o in parts[0].offered})
+    names.refuse_unclear(setup.typed)
+    if any(names.overrules(Names(part.offered), setup.typed) for part in parts):
+        tallies, parts = _added_up(singles, replace(setup, names=names), plan[Running])
     fixes = combine([part.fixes for part in parts])
     _check(parts, tallies, setup)
     pitch, kernel = parts[0].pitch, KERNELS[setup.smoothing.kernel]
     bandwidth, note = _bandwidth(parts, tallies, setup)
+    if setup.playing.crop and (box := crop([p.ground for p in parts if p.ground], pitch)):
+        pitch = replace(pitch, crop=box)
+        note.append(
+            f"The game kept to {box[2] - box[0]:.0f} × {box[3] - box[1]:.0f} m of the pitch, so "
+            "the pictures show only that. Give --no-crop to see it all."
+        )
     files = [path for s in singles for path in (s.data if isinstance(s, Delivery) else [s])]
     run = MatchRun(
         levels=setup.smoothing.levels,
@@ -126,9 +137,11 @@ def _added_up(
     # Workers need not share this process's working folder.
     singles = [one.absolute() if isinstance(one, Path | Delivery) else one for one in singles]
     tallies: dict[Labels, Tally] = {}
-    parts = []
+    parts: list[Reduction] = []
     for found in run_all(task, singles, len(singles), running, "reading"):
         for part in found:
+            if parts and part.pitch.sport != parts[0].pitch.sport:
+                raise InputError("The files are from different sports. Map each separately.")
             for labels, tally in part.tallies.items():
                 tallies[labels] = tallies[labels] + tally if labels in tallies else tally
             check_count(len(tallies))
@@ -137,14 +150,15 @@ def _added_up(
 
 
 def _check(parts: list[Reduction], tallies: dict[Labels, Tally], setup: Setup) -> None:
-    names = {o: set().union(*(part.offered[o] for part in parts)) for o in parts[0].offered}
-    refuse_absent(names, setup.selecting)
     if not any(tally.n for tally in tallies.values()):
         reasons = Counter(reason for part in parts for reason in part.fixes.excluded.dropna())
         counted = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
+        slips = {
+            n + " ": 0 for part in parts for n in part.fixes.notes if n.startswith("In --where")
+        }
         raise InputError(
-            f"No position is left to map ({counted}). Check the choice of players, events and "
-            "periods."
+            f"No position is left to map ({counted}). {''.join(slips)}Check the choice of "
+            "players, events and periods."
         )
     kinds = {part.tracking: part.fixes.file.categories[0] for part in parts if part.periods}
     if len(kinds) > 1:

@@ -31,6 +31,8 @@ class Tally:
     seen: float
     present: float
     """The time with a position, and the time in all, on the file's clock."""
+    metres: float = math.nan
+    """The ground covered."""
     points: tuple[Track, ...]
 
     @classmethod
@@ -75,6 +77,7 @@ class Tally:
             **dict(zip((*THIRDS, *CHANNELS), shares, strict=True)),
             "minutes": self.seconds / 60,
             "seen": self.seen / (self.present or math.nan),
+            "distance_m": self.metres,
         }
 
 

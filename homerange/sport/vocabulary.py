@@ -5,10 +5,11 @@ from homerange.reading.columns.vocabulary import EASTINGS, LATITUDES, LONGITUDES
 
 _AXIS_FORMS = words("""
     * start* *start location* *location pos* *pos position* *position coordinates* *coordinate
-    *coord coord* origin* *origin pos_orig* from* loc* *loc *m *1 player*
+    *coord coord* origin* *origin pos_orig* from* loc* *loc *m *1 player* *_in_m *cord
+    *legacy
 """)
 _NUMBERS = words("player_id athlete_id nfl_id person_id")
-_ROLES = {
+ROLES = {
     "player": (
         *words("player_name player athlete_name athlete display_name full_name from"),
         *words("spieler joueur jugador giocatore name"),
@@ -16,11 +17,30 @@ _ROLES = {
         *words("jersey_number jersey_no jersey shirt_number shirt number id"),
     ),
     "number": _NUMBERS,
-    "team": words("team_name team club squad_name squad team_id mannschaft equipe equipo"),
-    "period": words("period period_id half match_period quarter halbzeit"),
+    "team": words("""
+        team_name team club squad_name squad team_id mannschaft equipe equipo group_name group_id
+        event_owner_team_id
+    """),
+    "period": words("period period_id half match_period quarter halbzeit period_display_name"),
     "match": words("match_id match game_id game fixture"),
-    "event": words("type_name event_name event_type type event action action_type type_primary"),
-    "detail": words("subtype sub_event_name subtype_name sub_type_name pass_type set_piece_type"),
+    "event": words("""
+        type_name event_name event_type type event action action_type type_primary type_desc_key
+        type_display_name
+    """),
+    "detail": words("""
+        subtype sub_event_name subtype_name sub_type_name pass_type set_piece_type detail
+        situation set_piece pass_type_name shot_type shot_type_name
+    """),
+    "end_y": words("end_y y_end pass_end_y to_y y2"),
+    "qualifiers": words("qualifiers"),
+    "touch": words("is_touch"),
+    "ball_state": words("ball_state ball_status ball_in_play in_play"),
+    "play": words("play_id"),
+    "period_type": words("period_type"),
+    "speed": words(
+        "speed velocity speed_in_m_s speed_m_s speed_mps speed_km_h speed_kph speed_mph"
+    ),
+    "nfl_speed": words("s"),
     "role": words("position_name role position player_position"),
     "position": words("position position_name player_position role"),
     "owner": words("""
@@ -34,14 +54,18 @@ _ROLES = {
     "time": words("""
         time timestamp seconds time_s time_seconds start_time event_sec match_time match_clock
         game_time elapsed elapsed_time t time_ms timestamp_ms date_time gps_time utc game_clock
-        clock
+        clock ts_in_ms
     """),
     "minute": words("minute min minutes"),
     "second": words("second sec"),
     "frame": words("frame frame_id frame_number frame_idx frame_count"),
     "geometry": words("location geometry"),
 }
-LABELS = words("team period match event detail number role position")
+LABELS = words("team period match detail number role position touch ball_state")
+PERIODS = words("""
+    firsthalf 1h secondhalf 2h firstperiodofextratime e1 secondperiodofextratime e2
+""")
+"""Periods that are named in words, in the order of play."""
 LEFTWARD = {
     **dict.fromkeys(words("right r ltr lr l2r lefttoright"), False),
     **dict.fromkeys(words("left l rtl rl r2l righttoleft"), True),
@@ -50,7 +74,7 @@ LEFTWARD = {
 
 def _vocabulary(x: tuple[str, ...], y: tuple[str, ...]) -> Vocabulary:
     return Vocabulary(
-        _ROLES | {"x": x, "y": y}, numeric=words("x y minute second frame"), temporal=("time",)
+        ROLES | {"x": x, "y": y}, numeric=words("x y minute second frame speed"), temporal=("time",)
     )
 
 

@@ -14,9 +14,11 @@ from homerange.reading.columns.names import Vocabulary, find_column
 from homerange.reading.formats.files import blamed_on
 from homerange.reading.loading import load_tables
 from homerange.reading.parse.labels import from_codes
+from homerange.reading.parse.text import filled
 from homerange.reading.table import Table
 
 _X_COLUMN = re.compile(r"(?i)(?P<before>.+)[ _.-]x|x[ _.-](?P<after>.+)")
+_REPEAT = re.compile(r" \(\d+\)$")
 _SIDE = re.compile(r"(?i)home|away")
 _PER_PLAYER = ("player", "number", "team", "role", "position", "geometry")
 
@@ -34,6 +36,32 @@ def load_wide(source: Any, vocabulary: Vocabulary, options: Playing) -> list[Tab
             with blamed_on(table.file):
                 found.append(_lengthened(table, pairs))
     return found
+
+
+def stacked(table: Table) -> Table:
+    """A table that repeats a block of columns for each player, as Kinexon's, made long."""
+    copies: dict[str, list[str]] = {}
+    for name in table.cells:
+        copies.setdefault(_REPEAT.sub("", name), []).append(name)
+    x, y, player = (table.candidates(role)[:1] for role in ("x", "y", "player"))
+    counts = {len(copies.get(name, ())) for name in (*x, *y, *player)}
+    if not (x and y and player) or len(counts) > 1 or (count := counts.pop()) < 2:
+        return table
+    placed = np.concatenate([filled(table.cells[name]) for name in copies[x[0]]])
+    cells = {
+        name: pd.concat(
+            [table.cells[n] for n in (names if len(names) == count else names[:1] * count)],
+            ignore_index=True,
+        )[placed].rename(name)
+        for name, names in copies.items()
+    }
+    return replace(
+        table,
+        cells=cells,
+        rows=np.tile(table.rows, count)[placed],
+        roles={role: [n for n in names if n in cells] for role, names in table.roles.items()},
+        overflow=None,
+    )
 
 
 def _pairs(header: Sequence[str]) -> dict[str, tuple[str, str]]:

@@ -144,6 +144,8 @@ def _match_run(
     else:
         size = {"length": about["length"], "width": about["width"]}
         pitch = Pitch(sport=SPORTS[about["sport"]], **size, sized=True, crs=plane)
+    if "crop" in about:
+        pitch = replace(pitch, crop=tuple(about["crop"]))
     return MatchRun(
         levels=plan[Smoothing].levels,
         crs=parse_crs(record["crs"]),

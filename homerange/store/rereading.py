@@ -109,10 +109,14 @@ class StoredFixes:
         plan = with_files(self.run.plan, [each for each in inputs if each.role != FIXES])
         paths = [verified(each) for each in inputs if each.role == FIXES]
         if isinstance(self.run, MatchRun):
-            if IN_MEMORY in (plan[Playing].pitch, plan[Playing].corners):
+            if IN_MEMORY in (
+                plan[Playing].pitch,
+                plan[Playing].corners,
+                plan[Playing].substitutions,
+            ):
                 raise InputError(
-                    "This needs the pitch or its corners, which came from memory and are not in "
-                    "the results folder. Run hr.heatmap again."
+                    "This needs the pitch, its corners or the substitutions, which came from "
+                    "memory and are not in the results folder. Run hr.heatmap again."
                 )
             maps = FinishedStudy.of(heatmap_study(paths, plan)).ranges
             tracks, counts = {m.id: m.track for m in maps}, {m.id: m.n for m in maps}

@@ -9,6 +9,7 @@ import homerange as hr
     [
         {"ball_owning_team": ["Rovers", "Wanderers", "Rovers", "United", None]},
         {"team_id": 4, "possession_team_id": [4, 5, 4, 6, None], "possession": [1, 2, 3, 4, 5]},
+        {"team_id": 1, "ball_owning_team_id": [1, 2, 1, 3, -1]},
         {"in_possession": [True, False, True, False, None]},
     ],
 )
@@ -23,7 +24,7 @@ def test_possession_follows_the_last_pass_where_events_do_not_give_it(means):
     rows = {"team": [*"ABBA"], "type": ["Pass", "Duel", "Pass", "Duel"], "x": [10, 20, 30, 40]}
     events = pd.DataFrame(rows).assign(y=30, time=[1, 2, 3, 4]).iloc[[3, 1, 0, 2]]
     found = means(hr.heatmap(events, by="team,possession", attacking="right"))
-    assert {id: x for id, (x, _) in found.items()} == dict(A_in=10, B_out=20, B_in=30, A_out=40)
+    assert [found[id][0] for id in ("A_in", "B_out", "B_in", "A_out")] == [10, 20, 30, 40]
 
 
 def test_tracking_that_does_not_give_possession_is_refused(match):

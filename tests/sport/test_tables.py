@@ -34,16 +34,19 @@ def test_markings_keep_their_size_on_a_smaller_pitch(means):
     ("low", "high", "fit"),
     [
         ((0, 0), (1, 1), "metrica"),
-        ((0, 0), (100, 100), "opta, wyscout"),
+        ((0, 0), (100, 100), "opta"),
         ((0, 0), (120, 80), "statsbomb"),
         ((-52, -34), (52, 34), "skillcorner"),
         ((-5200, -3400), (5200, 3400), "tracab"),
     ],
 )
-def test_numbers_that_are_not_metres_are_refused_with_what_fits(low, high, fit):
+def test_numbers_that_are_not_metres_are_refused_with_no_guess(low, high, fit):
     points = pd.DataFrame(np.random.default_rng(0).uniform(low, high, (200, 2)), columns=["x", "y"])
-    with pytest.raises(hr.InputError, match=f"with `coordinates`.*{fit}"):
+    with pytest.raises(hr.InputError, match="system is unknown") as refusal:
         hr.heatmap(points)
+    assert fit not in str(refusal.value)
+    described = f"{low[0]}..{high[0]},{low[1]}..{high[1]}"
+    assert hr.heatmap(points, coordinates=described)["player"].n == 200
 
 
 def test_the_centre_spot_repeats_and_jumps_are_all_kept():

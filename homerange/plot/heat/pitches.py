@@ -36,7 +36,7 @@ def outline(pitch: Pitch) -> Path:
 def view(pitch: Pitch) -> Floats:
     """The low corner and the high corner of the picture, in the axes' coordinates."""
     size = max(pitch.length, pitch.width)
-    corners = np.reshape(pitch.bounds, (2, 2)) + np.array([[-1], [1]]) * MARGIN * size
+    corners = np.reshape(pitch.crop or pitch.bounds, (2, 2)) + np.array([[-1], [1]]) * MARGIN * size
     corners[0, 1] -= ARROW_ROOM * size * pitch.directed
     return placed(corners, pitch)
 
@@ -54,7 +54,7 @@ def draw_pitch(ax: Axes, pitch: Pitch, *, weight: float = 1) -> None:
     ax.set(xlim=(right, left) if pitch.style.vertical else (left, right), ylim=(bottom, top))
     ax.set(aspect="equal", facecolor=theme.paper, xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
-    if pitch.directed:
+    if pitch.directed and not pitch.crop:
         _draw_arrow(ax, pitch, weight)
 
 
