@@ -43,9 +43,11 @@ def stacked(table: Table) -> Table:
     copies: dict[str, list[str]] = {}
     for name in table.cells:
         copies.setdefault(_REPEAT.sub("", name), []).append(name)
-    x, y, player = (table.candidates(role)[:1] for role in ("x", "y", "player"))
-    counts = {len(copies.get(name, ())) for name in (*x, *y, *player)}
-    if not (x and y and player) or len(counts) > 1 or (count := counts.pop()) < 2:
+    x, y = (table.candidates(role)[:1] for role in ("x", "y"))
+    count = len(copies.get(x[0], ())) if x and y else 0
+    # A column that only some blocks have can't be given to the right player.
+    whole = {name for name, names in copies.items() if len(names) == count}
+    if count < 2 or y[0] not in whole or not whole & set(table.candidates("player")):
         return table
     placed = np.concatenate([filled(table.cells[name]) for name in copies[x[0]]])
     cells = {
@@ -54,12 +56,16 @@ def stacked(table: Table) -> Table:
             ignore_index=True,
         )[placed].rename(name)
         for name, names in copies.items()
+        if len(names) in (1, count)
     }
     return replace(
         table,
         cells=cells,
         rows=np.tile(table.rows, count)[placed],
-        roles={role: [n for n in names if n in cells] for role, names in table.roles.items()},
+        roles={
+            role: [n for n in names if n in (whole if role in ("player", "number") else cells)]
+            for role, names in table.roles.items()
+        },
         overflow=None,
     )
 

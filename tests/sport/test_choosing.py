@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -99,3 +100,13 @@ def test_real_wyscout_by_position(shared):
     maps = hr.heatmap(file, provider="wyscout", by="position")
     order = sorted(maps, key=lambda id: maps[id].extras["mean_x"])
     assert order == ["Goalkeeper", "Defender", "Midfielder", "Forward"]
+
+
+def test_corner_kicks_do_not_outshine_open_play():
+    x, y = np.random.default_rng(0).normal((80, 20), (9, 8), (576, 2)).T
+    passes = pd.DataFrame({"event": "pass", "x": x.clip(0, 100), "y": y.clip(3, 68)})
+    corners = pd.DataFrame({"event": ["pass"] * 24, "detail": "corner_kick", "x": 105, "y": 0})
+    events = pd.concat([passes, corners])
+    assert any("--where 'open play'" in note for note in hr.heatmap(events).run.notes)
+    values = hr.heatmap(events, where="open play")["player"].surface.values
+    assert values.max(axis=0).argmax() == pytest.approx(80, abs=4)

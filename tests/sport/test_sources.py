@@ -100,6 +100,11 @@ def test_0_to_100_does_not_pass_for_metres(columns):
     assert len(hr.heatmap(pd.DataFrame(columns), coordinates="opta")) == 1
 
 
+def test_a_name_in_one_block_is_not_given_to_another(means, tmp_path):
+    (tmp_path / "a.csv").write_text("time,number,x,y,number,full name,x,y\n0,1,9,9,2,Two,30,30\n")
+    assert means(hr.heatmap(tmp_path / "a.csv")) == {"1": (9, 9), "2": (30, 30)}
+
+
 def test_shares_do_not_pass_for_percentages():
     with pytest.raises(hr.InputError, match="from 0 to 1"):
         hr.heatmap(pd.DataFrame({"x": np.linspace(0, 1, 9), "y": 0.5}), coordinates="opta")
