@@ -13,6 +13,7 @@ from homerange.options.choices import (
     KernelName,
     PictureFormat,
     ProviderName,
+    ScaleName,
     ThemeName,
 )
 from homerange.options.plan import PLAYERS, Plan
@@ -55,6 +56,12 @@ def heatmap(
     levels: Levels = (50, 95),
     weights: str | None = None,
     cell_size: float | None = None,
+    scale: ScaleName | None = None,
+    colour_max: float | None = None,
+    title: str | None = None,
+    zone_grid: str | tuple[int, int] | None = None,
+    half_pitch: bool = False,
+    transparent: bool = False,
     theme: ThemeName = "light",
     banded: bool = False,
     vertical: bool = False,
@@ -125,6 +132,16 @@ def heatmap(
         A column of weights, such as "xG".
     cell_size : float, optional
         The width of the cells in metres. The default in football is 1.
+    scale : {"share", "total", "per90"}, optional
+        What colour means. The default is "total" for events and weights, and "share" for tracking.
+    colour_max : float, optional
+        The top of the colour scale, in the key's unit.
+    title : str, optional
+        A title for the pictures and the report.
+    zone_grid : str or pair, optional
+        Print each zone's percentage, in a grid of so many along and across the pitch, as "6x3".
+    half_pitch, transparent : bool
+        Whether to show only the attacking half, and to give the pictures no background.
     theme : {"light", "dark"}, default "light"
         The pictures' background.
     banded, vertical, outlines : bool

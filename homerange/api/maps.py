@@ -1,12 +1,12 @@
 """Heat maps, held in memory."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from homerange.analysis.difference import Difference
 from homerange.api.ranges import HomeRanges, levels_of
 from homerange.api.types import Levels, Names
-from homerange.options.choices import ThemeName
+from homerange.options.choices import ScaleName, ThemeName
 from homerange.options.fields import parsed, truth
 from homerange.results.home_range import HomeRange
 from homerange.sport.record import pitch_of
@@ -14,6 +14,8 @@ from homerange.sport.record import pitch_of
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+    from homerange.plot.heat.scales import Showing
 
 
 class HeatMaps(HomeRanges):
@@ -24,8 +26,14 @@ class HeatMaps(HomeRanges):
         ax: "Axes | str | None" = None,
         *,
         ids: Names | None = None,
+        pitch: object = None,
         levels: Levels | None = None,
         show_fixes: bool = True,
+        scale: ScaleName | None = None,
+        colour_max: float | None = None,
+        title: str | None = None,
+        half_pitch: bool | None = None,
+        transparent: bool | None = None,
         theme: ThemeName | None = None,
         banded: bool | None = None,
         vertical: bool | None = None,
@@ -34,18 +42,24 @@ class HeatMaps(HomeRanges):
     ) -> "Axes":
         """Draw one map, or several that share the axes' room and one colour scale.
 
+        Axes that already hold a drawing keep their limits and colours, and get no pitch.
+
         Parameters
         ----------
         ax : matplotlib.axes.Axes or str, optional
             Where to draw. By default, on a new figure. An id in its place draws that map.
         ids : str or sequence of str, optional
             Which to draw. By default, all.
+        pitch : mplsoccer.Pitch or mplsoccer.VerticalPitch, optional
+            Draw only the heat of one map, on this pitch and in its coordinates.
         levels : sequence of float, optional
             The isopleths, in percent. By default, those of the estimate.
         show_fixes : bool, default True
             Mark the points of a map that has few.
-        theme, banded, vertical, outlines, colours : optional
+        scale, colour_max, title, half_pitch, transparent : optional
             As in `heatmap`, whose choices are the defaults.
+        theme, banded, vertical, outlines, colours : optional
+            Likewise.
 
         Returns
         -------
@@ -58,17 +72,25 @@ class HeatMaps(HomeRanges):
         >>> maps = hr.heatmap(pd.DataFrame({"player": ["A", "B"], "x": [30, 70], "y": [20, 40]}))
         >>> ax = maps.plot(ids="A", theme="dark")
         """
-        pitch, marked = pitch_of(self.run).styled(locals()), parsed("show_fixes", show_fixes, truth)
-        from homerange.plot.heat.axes import draw_maps
+        outlines = False if pitch is not None and outlines is None else outlines
+        showing, marked = self._showing(locals()), parsed("show_fixes", show_fixes, truth)
+        from homerange.plot.heat.axes import draw_maps, draw_on_mplsoccer
 
         ax, ids = (None, ax) if isinstance(ax, str) else (ax, ids)
-        return draw_maps(ax, self._chosen(ids), pitch, levels_of(self, levels), show_fixes=marked)
+        if pitch is not None:
+            return draw_on_mplsoccer(ax, self._chosen(ids), showing, pitch)
+        return draw_maps(ax, self._chosen(ids), showing, show_fixes=marked)
 
     def sheet(
         self,
         ids: Sequence[str] | None = None,
         *,
         levels: Levels | None = None,
+        scale: ScaleName | None = None,
+        colour_max: float | None = None,
+        title: str | None = None,
+        half_pitch: bool | None = None,
+        transparent: bool | None = None,
         theme: ThemeName | None = None,
         banded: bool | None = None,
         vertical: bool | None = None,
@@ -80,11 +102,13 @@ class HeatMaps(HomeRanges):
         Parameters
         ----------
         ids : sequence of str, optional
-            Which to draw. By default, all.
+            Which to draw. By default, all: starters in formation order, and then substitutes.
         levels : sequence of float, optional
             The isopleths, in percent. By default, those of the estimate.
-        theme, banded, vertical, outlines, colours : optional
+        scale, colour_max, title, half_pitch, transparent : optional
             As in `heatmap`, whose choices are the defaults.
+        theme, banded, vertical, outlines, colours : optional
+            Likewise.
 
         Returns
         -------
@@ -97,10 +121,16 @@ class HeatMaps(HomeRanges):
         >>> maps = hr.heatmap(pd.DataFrame({"player": ["A", "B"], "x": [30, 70], "y": [20, 40]}))
         >>> maps.sheet(vertical=True).savefig("squad.pdf")
         """
-        pitch = pitch_of(self.run).styled(locals())
-        from homerange.plot.heat.figures import sheet
+        showing, chosen = self._showing(locals()), self._chosen(ids)
+        from homerange.plot.heat.figures import in_lineup, sheet
 
-        return sheet(self._chosen(ids), pitch, levels_of(self, levels))
+        return sheet(in_lineup(chosen, showing) if ids is None else chosen, showing)
+
+    def _showing(self, given: Mapping[str, Any]) -> "Showing":
+        from homerange.plot.heat.scales import Showing
+
+        pitch, levels = pitch_of(self.run).styled(given), levels_of(self, given["levels"])
+        return Showing.of(self.run, list(self.values()), pitch, levels)
 
     def difference(self, first: str | HomeRange, second: str | HomeRange) -> Difference:
         """One map minus another.

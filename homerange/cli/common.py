@@ -1,7 +1,7 @@
 """What the commands share: flags made from the option sets, messages and exit statuses."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import fields
 from typing import Any
 
@@ -66,8 +66,13 @@ class Command(click.Command):
             log.removeHandler(handler)
 
 
-def command(*sets: type[Options], writes: bool = True) -> Callable[[Any], click.Command]:
-    """Make a function of `files`, `output` and the sets' keywords into a command."""
+def command(
+    *sets: type[Options], writes: bool = True, without: Collection[str] = ()
+) -> Callable[[Any], click.Command]:
+    """Make a function of `files`, `output` and the sets' keywords into a command.
+
+    `without` names options of those sets that the command has no use for.
+    """
     folder = click.Option(
         ["-o", "--output"],
         default="results",
@@ -84,6 +89,7 @@ def command(*sets: type[Options], writes: bool = True) -> Callable[[Any], click.
         ),
     ]
     flags = [each for options in (*sets, *[Saving] * writes) for each in _flags(options)]
+    flags = [each for each in flags if each.name not in without]
 
     def decorate(function: Any) -> click.Command:
         made = click.command(cls=Command, params=[*general, *flags])(function)

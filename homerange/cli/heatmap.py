@@ -7,7 +7,7 @@ from homerange.options.analysing import Subtracting
 from homerange.options.plan import PLAYERS, Plan
 
 
-@command(*PLAYERS, Subtracting)
+@command(*PLAYERS, Subtracting, without=["limit_polygons"])
 def heatmap(files: tuple[str, ...], output: str, **given: Any) -> None:
     """Make a heat map for each player.
 

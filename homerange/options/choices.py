@@ -12,6 +12,7 @@ DuringName = Literal["all", "travel"]
 FormatName = Literal["shp", "gpkg", "geojson", "kml", "parquet"]
 AnalysisName = Literal["overlap", "population", "use", "enough", "compare"]
 ThemeName = Literal["light", "dark"]
+ScaleName = Literal["share", "total", "per90"]
 PictureFormat = Literal["png", "svg", "pdf"]
 CoordinatesName = Literal[
     "metres",

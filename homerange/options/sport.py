@@ -140,6 +140,14 @@ def _formats(value: Any) -> tuple[str, ...]:
     return tuple(map(one_of("png", "svg", "pdf"), items(value)))
 
 
+def _zone_grid(value: Any) -> str:
+    typed = value if isinstance(value, str) else "x".join(map(str, items(value)))
+    found = re.fullmatch(r"(\d+) *[x×,] *(\d+)", typed.strip().lower())
+    if not (found and all(1 <= int(count) <= 12 for count in found.groups())):
+        raise ValueError("give the zones along and across the pitch, up to 12 each, as in 6x3")
+    return f"{int(found[1])}x{int(found[2])}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Playing(Options):
     """The pitch, and how the input lies on it."""
@@ -310,6 +318,28 @@ class Smoothing(Options):
 class Drawing(Options):
     """How heat maps look."""
 
+    scale: str | None = option(
+        None,
+        "What colour means: each map's share of its own total, the total itself, or the total "
+        "per 90 minutes played. Default: total for events and weights, and share for tracking.",
+        "share|total|per90",
+        one_of("share", "total", "per90"),
+    )
+    colour_max: float | None = option(
+        None,
+        "The top of the colour scale, in the key's unit, so that separate runs can be compared.",
+        "NUMBER",
+        positive,
+    )
+    title: str | None = option(None, "A title for the pictures and the report.", "TEXT", str)
+    zone_grid: str | None = option(
+        None,
+        "Print each zone's percentage, in a grid of so many along and across the pitch, as in 6x3.",
+        "NxM",
+        _zone_grid,
+    )
+    half_pitch: bool = option(False, "Show only the attacking half.")
+    transparent: bool = option(False, "Give the pictures no background.")
     theme: str = option(
         "light", "The colour of the background.", "light|dark", one_of("light", "dark")
     )

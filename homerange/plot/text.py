@@ -1,15 +1,21 @@
 """Users' text in pictures, and the saving of pictures that hold it."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 from homerange.core.units import shortened
 
 DPI = 200
+LONGEST_TITLE = 160
+SMALLEST = 0.7
+"""Text shrinks to this share of its size before it takes a second line."""
 
 
 def plain(text: object, longest: int = 40) -> str:
@@ -24,17 +30,44 @@ def plain(text: object, longest: int = 40) -> str:
     return " " * line.startswith("_") + line.replace("$", r"\$")
 
 
-def save_figure(figure: Figure, path: Path, dpi: float = DPI) -> None:
+def fitted(text: str, font: FontProperties, size: float, room: float) -> tuple[str, float]:
+    """Plain text and its size, so that all of it fits a width. Both are in points."""
+
+    def most(line: str) -> float:
+        with _any_letters():
+            width = text_to_path.get_text_width_height_descent(line, font, ismath=False)[0]
+        return float(room * font.get_size_in_points() / (width or 1))
+
+    text = plain(text, LONGEST_TITLE)
+    if size * len(text) * 1.1 < room:  # no letter is much wider than it is high
+        return text, size
+    spaces = [at for at, letter in enumerate(text) if letter == " "]
+    if (one_line := most(text)) >= SMALLEST * size or not spaces:
+        return text, min(size, one_line)
+    middle = min(spaces, key=lambda at: abs(2 * at - len(text)))
+    lines = text[:middle], text[middle + 1 :]
+    return "\n".join(lines), min(SMALLEST * size, *map(most, lines))
+
+
+@contextmanager
+def _any_letters() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def save_figure(figure: Figure, path: Path, dpi: float = DPI) -> None:
+    with _any_letters():
         extra = {"pil_kwargs": {"compress_level": 2}} if path.suffix == ".png" else {}
         figure.savefig(path, dpi=dpi, **extra)  # type: ignore[arg-type]
 
 
-def save_picture(figure: Figure, folder: Path, stem: str, formats: Iterable[str] = ()) -> None:
+def save_picture(
+    figure: Figure, folder: Path, stem: str, formats: Iterable[str] = (), dpi: float = DPI
+) -> None:
     """As PNG, and in any further formats."""
     for suffix in dict.fromkeys(("png", *formats)):
-        save_figure(figure, folder / f"{stem}.{suffix}")
+        save_figure(figure, folder / f"{stem}.{suffix}", dpi)
 
 
 def figure_of(draw: Callable[[Axes], object]) -> Figure:

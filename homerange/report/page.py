@@ -33,6 +33,8 @@ class Entry(NamedTuple):
     """How far to trust its area, if it has one."""
     facts: list[tuple[str, str]]
     figures: list[Figure]
+    title: str = ""
+    """What it is called, if not by its id."""
 
 
 class Section(NamedTuple):
@@ -104,6 +106,7 @@ def _group(entry: Entry, run: Run, reasons: Mapping[str, Counter[str]]) -> dict[
     each = entry.range
     return {
         "range": each,
+        "title": entry.title or each.id,
         "rows": summary_rows(each, run.levels),
         "verdict": entry.verdict if each.has_area else f"There is no result. {each.message}",
         "facts": entry.facts,

@@ -20,6 +20,7 @@ from homerange.sport.coordinates import SYSTEMS, System, to_metres
 from homerange.sport.match import Match, screened
 from homerange.sport.pitch import Pitch
 from homerange.sport.spells import moments, positions_and_bench
+from homerange.sport.squads import listed_players
 from homerange.sport.tables import PLAYER, carried, to_match
 
 # kloppy puts these where the ball was, or nowhere, and gives them a player all the same.
@@ -62,6 +63,7 @@ def read_dataset(
     match = replace(
         match,
         fixes=replace(match.fixes, notes=(note,)),
+        squad=listed_players(dataset, _unescaped, positions or {}),
         labels=match.labels | ({"position": position} if len(position.categories) else {}),
         device=("the provider's speeds", speed) if (speed > 0).any() else None,
         tracking=tracking,

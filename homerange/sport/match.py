@@ -15,6 +15,7 @@ from homerange.sport.clock import Clock
 from homerange.sport.coordinates import System, at_placeholder
 from homerange.sport.pitch import Pitch
 from homerange.sport.sports import FOOTBALL
+from homerange.sport.squads import Player
 
 NOT_PLAYERS = ("ball", "football", "puck", "referee", "referees", "ref", "official")
 # Records of the match that carry a player's name, but not the place where the player was.
@@ -41,6 +42,8 @@ class Match:
     """Whether events are given as if each team attacked to the right."""
     zeros: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))
     """The rows that were written as 0,0."""
+    squad: dict[str, Player] = field(default_factory=dict)
+    """The provider's line-ups, by the label `number`."""
     kinds: tuple[pd.Categorical, ...] = ()
     """Every column that says what sort of event a row is."""
     assumed_metres: bool = False

@@ -98,6 +98,14 @@ class Pitch:
         """The default, which is the same for every pitch that has the usual markings."""
         return float(f"{self.sport.bandwidths[0 if tracking else 1] * self.scale:.2g}")
 
+    def zone_edges(self) -> tuple[Floats, Floats] | None:
+        """The x and the y of the lines of the pictures' grid of zones."""
+        if self.style.zone_grid is None:
+            return None
+        columns, rows = map(int, self.style.zone_grid.split("x"))
+        box = self.bounds if self.polygon is not None else (0, 0, self.length, self.width)
+        return np.linspace(box[0], box[2], columns + 1), np.linspace(box[1], box[3], rows + 1)
+
     def lines(self) -> list[Floats]:
         """The outline and the markings, each shaped (n, 2)."""
         area = self.region or shapely.box(*self.bounds)

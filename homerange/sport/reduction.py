@@ -24,6 +24,7 @@ from homerange.sport.cropping import Ground, ground_covered
 from homerange.sport.datasets import is_dataset, read_dataset
 from homerange.sport.direction import directed
 from homerange.sport.edges import on_the_pitch
+from homerange.sport.lineup import Appearance, appearances
 from homerange.sport.match import Match
 from homerange.sport.names import Names, Offered
 from homerange.sport.phases import set_piece_note
@@ -60,13 +61,16 @@ class Reduction:
     periods: set[str]
     offered: Offered
     ground: Ground | None
+    appearances: list[Appearance]
+    types: set[str]
+    """Those of the events that were mapped."""
 
 
 def reduce_source(source: Any, setup: Setup, *, light: bool) -> list[Reduction]:
     """One reduction for each table. A `light` one keeps only a sample of its points."""
     read = partial(read_dataset, pitch=setup.pitch, keep=setup.columns, benches=setup.benches)
     if isinstance(source, Delivery):
-        listed = source.positions() if setup.names_any("position") else {}
+        listed = source.positions()
         matches = [read(source.load(), file=source.data[0].name, positions=listed)]
     elif is_dataset(source):
         matches = [read(source)]
@@ -110,7 +114,14 @@ def _reduce(match: Match, setup: Setup) -> Reduction:
         periods={stint.labels["period"] for stint in stints},
         offered=offered,
         ground=ground,
+        appearances=appearances(way.match, match, way.stints, setup.selecting, tracking=tracking),
+        types=_types(match),
     )
+
+
+def _types(match: Match) -> set[str]:
+    events = match.labels.get("event")
+    return set() if events is None else set(map(str, events[match.fixes.usable].unique()))
 
 
 def _usable(match: Match) -> Mask | None:
@@ -205,12 +216,14 @@ def _weights(
     """Each point's weight, None if they are all alike, and a factor that they share.
 
     `spells` has the time that each part's points stand for: NaN for events. `own` has the
-    user's weights.
+    user's weights. Those are amounts, such as metres run, which already allow for a row's time.
     """
+    if own is not None:
+        return own, 1.0
     if not any(np.ndim(spell) for spell in spells):
         if math.isnan(spells[0]):
-            return own, 1.0
+            return None, 1.0
         if all(math.isclose(spell, spells[0], rel_tol=1e-6) for spell in spells):
-            return own, spells[0]
+            return None, spells[0]
     times = [np.broadcast_to(s, len(rows)) for s, (_, rows) in zip(spells, parts, strict=True)]
-    return np.concatenate(times) * (1 if own is None else own), 1.0
+    return np.concatenate(times), 1.0

@@ -25,10 +25,12 @@ from homerange.results.inputs import inputs_of
 from homerange.run.grouping import Group, check_count, distinct
 from homerange.run.parallel import run_all
 from homerange.run.study import LocalStudy
+from homerange.sport.cards import Card, Lineups, require_minutes
 from homerange.sport.coordinates import TOLERANCE
 from homerange.sport.cropping import crop
 from homerange.sport.datasets import is_dataset
 from homerange.sport.direction import ASK
+from homerange.sport.measure import Measure
 from homerange.sport.names import Names
 from homerange.sport.providers import Delivery, deliveries
 from homerange.sport.record import MatchRun
@@ -95,6 +97,7 @@ def heatmap_study(source: Any, plan: Plan) -> LocalStudy:
             "the pictures show only that. Give --no-crop to see it all."
         )
     files = [path for s in singles for path in (s.data if isinstance(s, Delivery) else [s])]
+    groups, lineups = _groups(list(tallies), setup), Lineups([part.appearances for part in parts])
     run = MatchRun(
         levels=setup.smoothing.levels,
         crs=parts[0].crs,
@@ -103,6 +106,9 @@ def heatmap_study(source: Any, plan: Plan) -> LocalStudy:
         rows_read=sum(part.rows_read for part in parts),
         notes=(*setup.notes, *_notes(parts), *note),
         pitch=pitch,
+        measure=_measure(parts, tallies, setup),
+        cards=_cards(groups, tallies, lineups, setup),
+        averages=lineups.averages() if pitch.directed and not setup.weight_column else (),
     )
     enclosure = Enclosure(setup.grid(pitch), pitch.crs, pitch.region)
 
@@ -113,7 +119,7 @@ def heatmap_study(source: Any, plan: Plan) -> LocalStudy:
         )
 
     # Smoothing a tally takes less time than sending it to a worker.
-    return LocalStudy(run, fixes, _groups(list(tallies), setup), job_for, Running(jobs=1))
+    return LocalStudy(run, fixes, groups, job_for, Running(jobs=1))
 
 
 def _singles(source: Any, setup: Setup) -> list[Any]:
@@ -179,11 +185,32 @@ def _bandwidth(
 ) -> tuple[Floats, list[str]]:
     if setup.smoothing.bandwidth != "auto":
         return bandwidth_matrix(setup.smoothing.bandwidth), []
-    many = max(tally.n for tally in tallies.values()) >= DENSE
-    dense = any(part.tracking for part in parts) or (many and not parts[0].events)
+    dense = _dense(parts, tallies)
     metres = parts[0].pitch.bandwidth(tracking=dense)
     note = f"Bandwidth: {metres:g} m, the default for {'tracking' if dense else 'events'}."
     return bandwidth_matrix(metres), [note]
+
+
+def _dense(parts: list[Reduction], tallies: dict[Labels, Tally]) -> bool:
+    many = max(tally.n for tally in tallies.values()) >= DENSE
+    return any(part.tracking for part in parts) or (many and not parts[0].events)
+
+
+def _measure(parts: list[Reduction], tallies: dict[Labels, Tally], setup: Setup) -> Measure:
+    types = setup.selecting.events or set().union(*(part.types for part in parts))
+    timed = any(tally.seconds > 0 for tally in tallies.values())
+    measure = Measure.of(types, setup.weight_column, dense=_dense(parts, tallies), timed=timed)
+    return replace(measure, efforts=bool(setup.selecting.speed) or "speed" in setup.by)
+
+
+def _cards(
+    groups: list[Group], tallies: dict[Labels, Tally], lineups: Lineups, setup: Setup
+) -> dict[str, Card]:
+    own = {group.id: tallies[tuple(group.labels.items())] for group in groups}
+    cards = {g.id: lineups.card(g.labels, own[g.id].zone_shares()) for g in groups}
+    if setup.pitch.style.scale == "per90":
+        require_minutes({id: card for id, card in cards.items() if own[id].total})
+    return cards
 
 
 def _notes(parts: list[Reduction]) -> Iterator[str]:

@@ -24,9 +24,13 @@ class Tally:
     counts: Floats | float
     """The weight binned to each cell, or 0 for no points."""
     sums: Floats
-    """Of x and of y."""
+    """Of x and of y, by weight."""
+    total: float
+    """The events, the user's weights or the seconds."""
     zones: Floats
     """The weight in each third, and then in each channel."""
+    grid_zones: Floats
+    """The weight in each zone of the pictures' grid, if they have one."""
     seconds: float
     seen: float
     present: float
@@ -44,11 +48,15 @@ class Tally:
             _thirds(values, track.weights, centre, size)
             for values, centre, size in zip((track.x, track.y), centres, sizes, strict=True)
         ]
+        weights = track.weights
+        sums = [v.sum() if weights is None else weights @ v for v in (track.x, track.y)]
         return cls(
             n=len(track),
             counts=bin_within(track.x, track.y, track.weights, grid) * unit if len(track) else 0.0,
-            sums=np.array([track.x.sum(), track.y.sum()]),
+            sums=np.array(sums) * unit,
+            total=float(len(track) if weights is None else weights.sum()) * unit,
             zones=np.concatenate(zones) * unit,
+            grid_zones=_grid_zones(track, pitch) * unit,
             seconds=math.nan,
             seen=math.nan,
             present=math.nan,
@@ -69,8 +77,8 @@ class Tally:
 
     def columns(self) -> dict[str, Any]:
         """Further columns of the summary."""
-        mean_x, mean_y = (self.sums / (self.n or math.nan)).tolist()
-        shares = (self.zones / (self.zones[:3].sum() or math.nan)).tolist()
+        mean_x, mean_y = self._per_weight(self.sums)
+        shares = self._per_weight(self.zones)
         return {
             "mean_x": mean_x,
             "mean_y": mean_y,
@@ -78,7 +86,25 @@ class Tally:
             "minutes": self.seconds / 60,
             "seen": self.seen / (self.present or math.nan),
             "distance_m": self.metres,
+            "total": self.total,
         }
+
+    def zone_shares(self) -> list[float]:
+        return self._per_weight(self.grid_zones) if self.total else []
+
+    def _per_weight(self, sums: Floats) -> list[float]:
+        return [float(each / (self.zones[:3].sum() or math.nan)) for each in sums]
+
+
+def _grid_zones(track: Track, pitch: Pitch) -> Floats:
+    if (edges := pitch.zone_edges()) is None:
+        return np.zeros(0)
+    along, across = (
+        np.digitize(values, lines[1:-1])
+        for values, lines in zip((track.x, track.y), edges, strict=True)
+    )
+    columns, rows = (len(lines) - 1 for lines in edges)
+    return np.bincount(along * rows + across, track.weights, columns * rows).astype(float)
 
 
 def _thirds(values: Floats, weights: Floats | None, centre: float, size: float) -> Floats:

@@ -42,6 +42,8 @@ ROLES = {
     ),
     "nfl_speed": words("s"),
     "role": words("position_name role position player_position"),
+    "shirt": words("jersey_number jersey_no jersey shirt_number shirt"),
+    "played": words("minutes_played mins_played"),
     "position": words("position position_name player_position role"),
     "owner": words("""
         ball_owning_team ball_owning_team_id possession_team possession_team_name
@@ -61,7 +63,7 @@ ROLES = {
     "frame": words("frame frame_id frame_number frame_idx frame_count"),
     "geometry": words("location geometry"),
 }
-LABELS = words("team period match detail number role position touch ball_state")
+LABELS = words("team period match detail number role position touch ball_state shirt played")
 PERIODS = words("""
     firsthalf 1h secondhalf 2h firstperiodofextratime e1 secondperiodofextratime e2
 """)

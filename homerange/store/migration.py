@@ -51,7 +51,7 @@ def _from_format_1(record: Record, folder: Path) -> Record:
             "itinerary": {"stays": [], "trips": [], "radius": None, "at_centre": None},
         }
     kind = "heatmap" if shlex.split(record["command"])[1] == "heatmap" else "estimate"
-    pitch = {"pitch": _pitch(record, folder)} if kind == "heatmap" else {}
+    pitch = {"pitch": _pitch(record, folder), **_pack(record)} if kind == "heatmap" else {}
     settings = record["settings"]
     if (
         kind == "estimate"
@@ -62,6 +62,16 @@ def _from_format_1(record: Record, folder: Path) -> Record:
     if settings.get("limits") == "profile":  # the default then, and what akde's default gives
         settings["limits"] = "auto"
     return record | pitch | {"kind": kind, "inputs": _with_roles(record)}
+
+
+def _pack(record: Record) -> Record:
+    """There are no line-ups, and the totals of weights were not kept."""
+    timed = any(not math.isnan(group["extras"]["minutes"]) for group in record["groups"].values())
+    dense = timed or any("default for tracking" in note for note in record["notes"])
+    weights = record["settings"]["weights"]
+    weights = None if str(weights).lower() in ("none", "auto", "equal") else weights
+    measure = {"rows": "positions" if dense else "events", "timed": timed, "weights": weights}
+    return {"measure": measure, "cards": {}, "averages": []}
 
 
 def _with_roles(record: Record) -> list[Record]:

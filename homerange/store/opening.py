@@ -28,6 +28,8 @@ from homerange.options.written import IN_MEMORY
 from homerange.results.inputs import Input
 from homerange.results.record import Run
 from homerange.run.study import FinishedStudy
+from homerange.sport.cards import Average, Card
+from homerange.sport.measure import Measure
 from homerange.sport.pitch import Pitch, parse_pitch, polygon_pitch
 from homerange.sport.record import MatchRun
 from homerange.sport.sports import SPORTS
@@ -154,6 +156,9 @@ def _match_run(
         rows_read=record["rows"]["read"],
         notes=tuple(record["notes"]),
         pitch=replace(pitch, directed=about["directed"], style=plan[Drawing]),
+        measure=Measure(**record["measure"]),
+        cards={id: Card(**card) for id, card in record["cards"].items()},
+        averages=tuple(Average(**each) for each in record["averages"]),
     )
 
 

@@ -10,19 +10,19 @@ from homerange.core.progress import counted
 from homerange.options.saving import MOST_PICTURED, Saving
 from homerange.options.sport import Drawing
 from homerange.plot import maps
-from homerange.plot.heat import figures
 from homerange.plot.text import save_picture
 from homerange.report import animals, players
 from homerange.report.page import Section, write_report
 from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
 from homerange.sport.record import MatchRun
+from homerange.store import pack
 from homerange.store.groups import with_surface
 from homerange.store.record import commands
 
 KINDS = {
     Run.command: (maps.write_pictures, animals.content),
-    MatchRun.command: (figures.write_pictures, players.content),
+    MatchRun.command: (pack.write_pictures, players.content),
 }
 """For each kind of run: what draws its pictures, and what its report says."""
 

@@ -90,7 +90,7 @@ def test_shares_by_third_and_channel_follow_the_weights():
     found = only(hr.heatmap(shots, weights="xg")).extras
     names = ["def_third", "mid_third", "att_third", "left_chan", "mid_chan", "right_chan"]
     assert [found[name] for name in names] == pytest.approx([0.1, 0.3, 0.6] * 2)
-    assert found["mean_x"] == pytest.approx(160 / 3)
+    assert found["mean_x"] == pytest.approx(0.1 * 10 + 0.3 * 50 + 0.6 * 100)
 
 
 def test_a_frame_counts_for_one_interval_and_never_for_a_gap():

@@ -1,6 +1,6 @@
 """What a heat map shows, for the pictures and the report alike: its scale, heat and lines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -10,42 +10,23 @@ from matplotlib.ticker import MaxNLocator
 
 from homerange.core.arrays import Floats
 from homerange.geometry.surface import Surface
-from homerange.plot.heat.pitches import placed, rings
-from homerange.plot.heat.themes import difference_colours, heat_colours
+from homerange.plot.heat.pitches import placed, rings, view
+from homerange.plot.heat.themes import difference_colours
 from homerange.results.home_range import HomeRange, positions_at_hand
 from homerange.sport.pitch import Pitch
 
 MOST_POINTS = 300
 """More would hide the map that they make."""
-DENSITY = "Density (1 is an even spread)"
 DASHES = ((), (4, 2.5), (1, 2))
 """The lengths of line and gap for each isopleth, from the outermost."""
 
 
-def heat_scale(ranges: Iterable[HomeRange], pitch: Pitch) -> ScalarMappable:
-    """One scale for these maps, in multiples of an even spread.
-
-    A keeper, or a substitute with two touches, peaks so high that the rest would be left pale.
-    """
-    drawn = [(each.surface.values.max(), each.n) for each in ranges if each.surface is not None]
-    peaks, counts = np.array(drawn or [(1 / pitch.area, 1)]).T
-    usual = np.quantile(peaks, 0.5, weights=counts, method="inverted_cdf")
-    top = min(peaks.max(), 1.3 * usual) * pitch.area
-    return _scale(0, top, heat_colours(pitch.style), pitch)
-
-
-def own_scale(home_range: HomeRange, common: ScalarMappable, pitch: Pitch) -> ScalarMappable:
-    """For a map that stands alone. On the common scale, a keeper's would be one dark blot."""
-    own = heat_scale([home_range], pitch)
-    return own if own.get_clim()[1] > 2 * common.get_clim()[1] else common
-
-
 def difference_scale(surface: Surface, pitch: Pitch) -> ScalarMappable:
     top = float(np.abs(surface.values).max()) * pitch.area or 1
-    return _scale(-top, top, difference_colours(pitch.style), pitch)
+    return colour_scale(-top, top, difference_colours(pitch.style), pitch)
 
 
-def _scale(low: float, high: float, colours: Colormap, pitch: Pitch) -> ScalarMappable:
+def colour_scale(low: float, high: float, colours: Colormap, pitch: Pitch) -> ScalarMappable:
     if not pitch.style.banded:
         return ScalarMappable(Normalize(low, high), colours)
     edges = np.asarray(MaxNLocator(10, steps=[1, 2, 2.5, 5, 10]).tick_values(0, high))
@@ -55,12 +36,15 @@ def _scale(low: float, high: float, colours: Colormap, pitch: Pitch) -> ScalarMa
     return ScalarMappable(BoundaryNorm(edges, colours.N), colours)
 
 
-def heat(surface: Surface, pitch: Pitch) -> tuple[Floats, Floats, Floats]:
-    """Multiples of an even spread, from the bottom row up, and the x and y of their cells.
+def heat(
+    surface: Surface, pitch: Pitch, factor: float | None = None
+) -> tuple[Floats, Floats, Floats]:
+    """The density times `factor`, from the bottom row up, and the x and y of its cells.
 
+    With no factor, the values are multiples of an even spread.
     The coordinates are the picture's, and have the grid's outer edges before and after them.
     """
-    values, grid = surface.extended()[::-1] * pitch.area, surface.grid
+    values, grid = surface.extended()[::-1] * (factor or pitch.area), surface.grid
     west, south, east, north = grid.bounds
     x, y = np.r_[west, grid.x, east], np.r_[south, grid.y[::-1], north]
     return (values.T, y, x) if pitch.style.vertical else (values, x, y)
@@ -83,6 +67,28 @@ def points(home_range: HomeRange, pitch: Pitch) -> Floats:
     """The points to mark, shaped (n, 2)."""
     few = home_range.n <= MOST_POINTS
     return placed(positions_at_hand(home_range), pitch) if few else np.zeros((0, 2))
+
+
+def zones(shares: Sequence[float], pitch: Pitch) -> tuple[list[Floats], list[tuple[Floats, str]]]:
+    """The lines of the grid of zones, and the middle and percentage of each zone in view."""
+    if not shares or (edges := pitch.zone_edges()) is None:
+        return [], []
+    x, y = edges
+    lines = [[(at, y[0]), (at, y[-1])] for at in x[1:-1]]
+    lines += [[(x[0], at), (x[-1], at)] for at in y[1:-1]]
+    middles = np.array([(a, b) for a in (x[1:] + x[:-1]) / 2 for b in (y[1:] + y[:-1]) / 2])
+    labels = [
+        (middle, "<1%" if 0 < share < 0.005 else f"{share:.0%}")
+        for middle, share in zip(placed(middles, pitch), shares, strict=True)
+        if (middle > view(pitch)[0]).all() and (middle < view(pitch)[1]).all()
+    ]
+    return [placed(np.array(line), pitch) for line in lines], labels
+
+
+def unseen_share(surface: Surface, pitch: Pitch) -> float:
+    """How much of a map lies in the half that is not shown."""
+    behind = surface.grid.x < (pitch.bounds[0] + pitch.bounds[2]) / 2
+    return float(surface.values[:, behind].sum() / surface.values.sum()) * pitch.style.half_pitch
 
 
 def _open_lines(shape: shapely.MultiPolygon, pitch: Pitch) -> list[Floats]:

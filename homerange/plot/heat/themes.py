@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import matplotlib
 import numpy as np
-from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgba
+from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap, to_rgba
 
 from homerange.core.errors import InputError
 from homerange.options.sport import Drawing
@@ -41,19 +41,27 @@ THEMES = {
 }
 
 
-def heat_colours(style: Drawing) -> Colormap:
-    """The user's scale as it is, or the theme's, starting from the colour of the paper."""
-    theme = THEMES[style.theme]
-    if style.colours is not None:
-        if style.colours not in matplotlib.colormaps:
-            raise InputError(
-                f"matplotlib has no colour map {style.colours!r}. Try `--colours viridis`."
-            )
-        return matplotlib.colormaps[style.colours]
+def paper(style: Drawing) -> str:
+    return "none" if style.transparent else THEMES[style.theme].paper
+
+
+def heat_colours(style: Drawing, *, clear: bool = False) -> Colormap:
+    """The user's scale as it is, or the theme's, starting from the colour of the paper.
+
+    A `clear` scale starts from no colour at all, and lets whatever is beneath it show.
+    """
+    theme, clear = THEMES[style.theme], clear or style.transparent
+    if (name := style.colours or theme.heat) not in matplotlib.colormaps:
+        raise InputError(f"matplotlib has no colour map {name!r}. Try `--colours viridis`.")
+    if style.colours is not None and not clear:
+        return matplotlib.colormaps[name]
     steps = np.linspace(0, 1, 256)
-    fade = np.minimum(steps / 0.12, 1)[:, None]
-    colours = fade * matplotlib.colormaps[theme.heat](steps) + (1 - fade) * to_rgba(theme.paper)
-    return LinearSegmentedColormap.from_list("heat", colours)
+    colours, fade = matplotlib.colormaps[name](steps), np.minimum(steps / 0.12, 1)
+    if clear:
+        colours[:, 3] *= fade
+    else:
+        colours = fade[:, None] * colours + (1 - fade[:, None]) * to_rgba(theme.paper)
+    return ListedColormap(colours, "heat")
 
 
 def difference_colours(style: Drawing) -> Colormap:
