@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from homerange.analysis.base import Analysis
     from homerange.analysis.difference import Difference
     from homerange.analysis.population import Population
+    from homerange.analysis.scouting import Scouted
+    from homerange.analysis.similar import Similar
+    from homerange.analysis.success import Success
     from homerange.api.analyses import (
         analyse,
         area_curve,
@@ -48,6 +51,9 @@ __all__ = [
     "LimitError",
     "Population",
     "Progress",
+    "Scouted",
+    "Similar",
+    "Success",
     "Surface",
     "__version__",
     "analyse",
@@ -72,6 +78,9 @@ _MODULES = {
     "analysis.base": "Analysis",
     "analysis.difference": "Difference",
     "analysis.population": "Population",
+    "analysis.scouting": "Scouted",
+    "analysis.similar": "Similar",
+    "analysis.success": "Success",
     "api.analyses": "analyse area_curve compare overlap population schoener shared use",
     "api.estimating": "estimate",
     "api.heatmap": "heatmap",

@@ -1,22 +1,40 @@
-"""The analyses of animals, by the name of their command."""
+"""The analyses: those of animals by the name of their command, and those of heat maps."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
 from homerange.analysis.base import Analysis
+from homerange.analysis.difference import Difference, two_maps
 from homerange.analysis.habitat import Use
 from homerange.analysis.population import Population
+from homerange.analysis.scouting import Scouted
+from homerange.analysis.similar import Similar
+from homerange.analysis.success import Success
 from homerange.analysis.tabular import Comparison, Enough, Overlap
 from homerange.core.errors import InputError
-from homerange.options.analysing import ANALYSES, Zoning
+from homerange.options.analysing import ANALYSES, Ranking, Rating, Scouting, Subtracting, Zoning
 from homerange.options.plan import Plan
 from homerange.run.study import FinishedStudy
+from homerange.sport.record import pitch_of
 
 KINDS = (Overlap, Population, Use, Enough, Comparison)
 ANALYSERS: dict[str, Callable[[FinishedStudy, Plan], Analysis]] = {
     kind.name: kind.of for kind in KINDS
 }
+MAP_KINDS = (Difference, Scouted, Similar, Success)
+
+
+def map_analysers(given: Mapping[str, Any]) -> Iterator[Callable[[FinishedStudy], Analysis]]:
+    """Those that the heatmap command's options ask for."""
+    if pair := Subtracting.pick(given).difference:
+        yield lambda study: Difference.of(*two_maps(pair, study.ranges), pitch_of(study.run))
+    if (scouting := Scouting.pick(given)).scout:
+        yield lambda study: Scouted.among(study, scouting)
+    if player := Ranking.pick(given).similar:
+        yield lambda study: Similar.of(study, player)
+    if shooter := Rating.pick(given).success:
+        yield lambda study: Success.of(study, shooter)
 
 
 def analysis_plan(name: str, given: Mapping[str, Any]) -> Plan:

@@ -1,36 +1,59 @@
-"""The difference between two heat maps."""
+"""The difference between two heat maps, where it is more than chance would give."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from homerange.analysis.base import Analysis, Raster, subjects
+import numpy as np
+import pandas as pd
+
+from homerange.analysis.base import Raster, subjects
+from homerange.analysis.chance import Chance, beyond_chance
+from homerange.analysis.on_pitch import PitchAnalysis
+from homerange.analysis.sides import Side
+from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
 from homerange.geometry.surface import Surface
 from homerange.options.analysing import Subtracting
-from homerange.options.choices import ThemeName
 from homerange.options.estimating import names
 from homerange.reading.columns.names import listed
 from homerange.results.home_range import HomeRange
+from homerange.results.sample import NOT_KEPT
 from homerange.sport.pitch import Pitch
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+    from homerange.plot.heat.comparisons import Picture
+
+FEW_SPELLS = 10
+"""With fewer in a map, even a great difference can pass for chance."""
+FAINT = 0.05
+"""Of the greatest difference. Ground where neither played is not marked, however sure the rest."""
+VERDICTS = {
+    "yes": "Colour shows only the differences that are too large to be chance.",
+    "no": "No clear difference: these two maps differ no more than chance would make them.",
+    "too little play": "No clear difference: there is too little play to tell one from chance.",
+    "not checked": "Not checked against chance, so some or all of this may be noise.",
+}
+"""By the table's beyond_chance."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Difference(Analysis):
+class Difference(PitchAnalysis):
     """One heat map minus another.
 
     Attributes
     ----------
     surface : Surface
         Per m², positive where `first` was more often. It sums to zero.
+    shown : Surface
+        What is drawn: the same, but zero wherever chance could have given it.
+    verdict : str
+        Whether anything is beyond chance, in a sentence.
+    p_value : float
+        How often one process would give two maps that differ as much. NaN if it is not known.
     first, second : str
-        The two maps' ids.
+        The two maps' names.
     pitch : Pitch
         What it is drawn on.
     """
@@ -41,111 +64,81 @@ class Difference(Analysis):
     stems = ("difference",)
 
     surface: Surface
+    shown: Surface
+    verdict: str
+    p_value: float
     first: str
     second: str
-    pitch: Pitch
 
     @classmethod
     def of(cls, first: HomeRange, second: HomeRange, pitch: Pitch) -> Self:
-        if first.surface is None or second.surface is None:
-            lacking = first if first.surface is None else second
-            raise InputError(f"{lacking.id!r} has no map to compare. {lacking.message}")
+        found = cls._between(Side.of(first), Side.of(second), pitch)
+        options = Subtracting(difference=(first.id, second.id))
+        return replace(found, _subjects=subjects((first, second)), options=(options,))
+
+    @classmethod
+    def _between(cls, first: Side, second: Side, pitch: Pitch, *notes: str) -> Self:
         if first.surface.grid != second.surface.grid:
             raise InputError(
                 "The two maps have different cells. Make both with one --pitch and --cell-size."
             )
+        if not np.allclose(first.bandwidth, second.bandwidth):
+            notes += ("The maps had different bandwidths, so both are smoothed to the wider.",)
+            first, second = first.smoothed_like(second, pitch), second.smoothed_like(first, pitch)
+        surface = replace(first.surface, values=first.surface.values - second.surface.values)
+        if first.sample is None or second.sample is None:
+            shown, answer, p_value = surface.values, "not checked", math.nan
+            notes += (NOT_KEPT,)
+        else:
+            chance = beyond_chance(first.sample, second.sample, surface.grid)
+            shown, p_value = _masked(surface.values, chance), chance.p_value
+            few = min(chance.spells) < FEW_SPELLS
+            answer = "yes" if shown.any() else "too little play" if few else "no"
+        table = pd.DataFrame([_row(first, second, answer, p_value)])
         return cls(
-            surface=replace(first.surface, values=first.surface.values - second.surface.values),
-            first=first.id,
-            second=second.id,
+            surface=surface,
+            shown=replace(surface, values=shown),
+            verdict=VERDICTS[answer],
+            p_value=p_value,
+            first=first.name,
+            second=second.name,
             pitch=pitch,
-            _subjects=subjects((first, second)),
-            options=(Subtracting(difference=(first.id, second.id)),),
+            tables={cls.name: table},
+            highlights=(table.drop(columns="note"),),
+            notes=(VERDICTS[answer], *notes),
         )
 
     def __repr__(self) -> str:
-        return f"Difference({self.first!r}, {self.second!r})"
+        return f"{type(self).__name__}({self.first!r}, {self.second!r})"
 
-    def plot(
-        self,
-        ax: "Axes | None" = None,
-        *,
-        theme: ThemeName | None = None,
-        banded: bool | None = None,
-        vertical: bool | None = None,
-        outlines: bool | None = None,
-        colours: str | None = None,
-    ) -> "Axes":
-        """Draw the difference on the pitch.
+    def _picture(self) -> "Picture":
+        from homerange.plot.heat.comparisons import Contrast
 
-        Parameters
-        ----------
-        ax : matplotlib.axes.Axes, optional
-            Where to draw. By default, on a new figure.
-        theme, banded, vertical, outlines, colours : optional
-            As in `heatmap`, whose choices are the defaults. A difference has its own colours and
-            no isopleths, so the last two change nothing.
-
-        Returns
-        -------
-        matplotlib.axes.Axes
-
-        Examples
-        --------
-        >>> import pandas as pd, homerange as hr
-        >>> maps = hr.heatmap(pd.DataFrame({"player": ["A", "B"], "x": [30, 70], "y": [20, 40]}))
-        >>> ax = maps.difference("A", "B").plot(theme="dark")
-        """
-        pitch = self.pitch.styled(locals())
-        from homerange.plot.heat.axes import draw_contrast
-
-        return draw_contrast(ax, self.surface, self.first, self.second, pitch)
-
-    def save(
-        self,
-        path: str | PathLike[str],
-        *,
-        theme: ThemeName | None = None,
-        banded: bool | None = None,
-        vertical: bool | None = None,
-        outlines: bool | None = None,
-        colours: str | None = None,
-    ) -> None:
-        """Write its picture alone. ``maps.save(folder, analyses=[...])`` adds its GeoTIFF.
-
-        Parameters
-        ----------
-        path : str or path
-            A name that ends in .png, .svg or .pdf.
-        theme, banded, vertical, outlines, colours : optional
-            As in `plot`.
-
-        Examples
-        --------
-        >>> import pandas as pd, homerange as hr
-        >>> maps = hr.heatmap(pd.DataFrame({"player": ["A", "B"], "x": [30, 70], "y": [20, 40]}))
-        >>> maps.difference("A", "B").save("a_minus_b.png")
-        """
-        styled = replace(self, pitch=self.pitch.styled(locals()))
-        from homerange.plot.text import save_figure
-
-        if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
-            raise InputError(
-                f"{path} must end in .png, .svg or .pdf. To write a results folder, use "
-                "maps.save(folder, analyses=[difference])."
-            )
-        save_figure(styled._figures()[self.name], Path(path))
-
-    def _figures(self) -> "dict[str, Figure]":
-        from homerange.plot.heat.figures import contrast
-
-        return {self.name: contrast(self.surface, self.first, self.second, self.pitch)}
+        return Contrast(self.shown, self.first, self.second, self.verdict)
 
     def _rasters(self) -> dict[str, Raster]:
         bands = {("difference in probability density", "1/m2"): self.surface.values}
-        return {
-            self.name: Raster(self.surface, bands, {"first": self.first, "second": self.second})
-        }
+        if not math.isnan(self.p_value):
+            bands["difference beyond chance", "1/m2"] = self.shown.values
+        tags = {"first": self.first, "second": self.second, "verdict": self.verdict}
+        return {self.name: Raster(self.surface, bands, tags)}
+
+
+def _masked(values: Floats, chance: Chance) -> Floats:
+    return np.where(values * chance.signs > FAINT * np.abs(values).max(), values, 0)
+
+
+def _row(first: Side, second: Side, answer: str, p_value: float) -> dict[str, Any]:
+    forward, left = (first.centre - second.centre).round(2).tolist()
+    return {
+        "id_a": first.name,
+        "id_b": second.name,
+        "beyond_chance": answer,
+        "p_value": p_value,
+        "forward_m": forward,
+        "left_m": left,
+        "note": VERDICTS[answer],
+    }
 
 
 def two_maps(typed: tuple[str, ...], ranges: Sequence[HomeRange]) -> tuple[HomeRange, HomeRange]:

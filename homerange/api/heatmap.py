@@ -55,6 +55,7 @@ def heatmap(
     kernel: KernelName = "gaussian",
     levels: Levels = (50, 95),
     weights: str | None = None,
+    outcome: str | None = None,
     cell_size: float | None = None,
     scale: ScaleName | None = None,
     colour_max: float | None = None,
@@ -123,13 +124,16 @@ def heatmap(
     start, end : float or str, optional
         Keep the play between these minutes, or these times on the file's clock.
     bandwidth : float or pair, default "auto"
-        Metres. In football, "auto" is 2 for tracking and 5 for events.
+        Metres. "auto" is one width for all the maps, which is narrower the more play they hold.
     kernel : {"gaussian", "epanechnikov", "biweight", "cauchy", "picard"}, default "gaussian"
         The kernel's shape.
     levels : sequence of float, default (50, 95)
         The isopleths to save and draw, in percent.
     weights : str, optional
         A column of weights, such as "xG".
+    outcome : str, optional
+        For `HeatMaps.success`: the column of outcomes, and those that count, as "result=goal".
+        By default both are found by their usual names.
     cell_size : float, optional
         The width of the cells in metres. The default in football is 1.
     scale : {"share", "total", "per90"}, optional

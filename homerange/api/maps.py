@@ -1,11 +1,15 @@
 """Heat maps, held in memory."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from homerange.analysis.difference import Difference
+from homerange.analysis.scouting import Scouted
+from homerange.analysis.similar import Similar
+from homerange.analysis.success import Success
 from homerange.api.ranges import HomeRanges, levels_of
 from homerange.api.types import Levels, Names
+from homerange.options.analysing import Scouting
 from homerange.options.choices import ScaleName, ThemeName
 from homerange.options.fields import parsed, truth
 from homerange.results.home_range import HomeRange
@@ -133,7 +137,7 @@ class HeatMaps(HomeRanges):
         return Showing.of(self.run, list(self.values()), pitch, levels)
 
     def difference(self, first: str | HomeRange, second: str | HomeRange) -> Difference:
-        """One map minus another.
+        """One map minus another, drawn only where it is more than chance would give.
 
         Parameters
         ----------
@@ -154,3 +158,74 @@ class HeatMaps(HomeRanges):
         """
         one, other = (self._chosen(m)[0] if isinstance(m, str) else m for m in (first, second))
         return Difference.of(one, other, pitch_of(self.run))
+
+    def scout(
+        self, player: str, against: Names = (), *, mirror: bool | Literal["auto"] = "auto"
+    ) -> Scouted:
+        """A player's map minus another's, or minus the mean of a position.
+
+        Parameters
+        ----------
+        player : str
+            An id, or a part that only one id has.
+        against : str or sequence of str, optional
+            A player, several, or a position such as "full back". By default, the player's own
+            position, on either side of the pitch.
+        mirror : bool or "auto", default "auto"
+            Whether to mirror the others. "auto" mirrors those who play on the opposite side.
+
+        Returns
+        -------
+        Scouted
+            A `Difference`, on the player's own side of the pitch.
+
+        Examples
+        --------
+        >>> import pandas as pd, homerange as hr
+        >>> maps = hr.heatmap(pd.DataFrame({"player": ["A", "B"], "x": [30, 70], "y": [10, 60]}))
+        >>> maps.scout("A", "B")
+        Scouted('A', 'B (mirrored)')
+        """
+        return Scouted.among(self._study, Scouting.pick(locals() | {"scout": player}))
+
+    def similar(self, player: str) -> Similar:
+        """The other players, in order of how much of their map they have in common with one.
+
+        Parameters
+        ----------
+        player : str
+            An id, or a part that only one id has.
+
+        Returns
+        -------
+        Similar
+
+        Examples
+        --------
+        >>> import pandas as pd, homerange as hr
+        >>> touches = pd.DataFrame({"player": list("ABC"), "x": [30, 70, 30], "y": [10, 10, 58]})
+        >>> hr.heatmap(touches).similar("A").table[["id", "mirrored"]].values.tolist()
+        [['C', True], ['B', False]]
+        """
+        return Similar.of(self._study, str(player))
+
+    def success(self, player: str) -> Success:
+        """Where a player or a team scores more often than everyone does, and where less.
+
+        Parameters
+        ----------
+        player : str
+            An id, or a part that only one id has.
+
+        Returns
+        -------
+        Success
+
+        Examples
+        --------
+        >>> import pandas as pd, homerange as hr
+        >>> shots = pd.DataFrame({"player": list("AB"), "x": 95, "y": 34, "made": [1, 0]})
+        >>> hr.heatmap(shots).success("A").table[["rate", "expected_rate"]].round(2).values.tolist()
+        [[1.0, 0.5]]
+        """
+        return Success.of(self._study, str(player))

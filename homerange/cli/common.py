@@ -21,6 +21,7 @@ SECTIONS = {
     "Playing": "Pitch and input",
     "Selecting": "Choosing positions",
     **dict.fromkeys(("Comparing", "Pooling", "Zoning", "Subtracting"), "Analysis"),
+    **dict.fromkeys(("Scouting", "Ranking", "Rating"), "Analysis"),
 }
 """The headings in the help, for the option sets whose own names would not do."""
 

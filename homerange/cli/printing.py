@@ -23,6 +23,8 @@ LEFT = (
     "status",
     "method",
     "zone",
+    "team",
+    "position",
     "group",
     "reason",
     "model",

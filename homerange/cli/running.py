@@ -20,7 +20,7 @@ def run_study(
     start: Callable[[], Study],
     output: str,
     given: Mapping[str, Any],
-    analyse: Callable[[FinishedStudy], Analysis] | None = None,
+    *analysers: Callable[[FinishedStudy], Analysis],
 ) -> None:
     """Exits with 1 if no group has an area, or any has failed."""
     saving, analyses = Saving.pick(given), []
@@ -30,9 +30,10 @@ def run_study(
     for note in study.run.notes:
         log.info(printable(note))
     with watched(given["progress"]):
-        if analyse is not None:
+        if analysers:
             study = FinishedStudy.of(study)
-            analyses = [analyse(study)] if any(each.has_area for each in study.ranges) else []
+            if any(each.has_area for each in study.ranges):
+                analyses = [analyse(study) for analyse in analysers]
         written = write_results(study, Path(output), saving, analyses)
     tell_of_rows(study.run.rows_read, written.excluded["reason"])
     print_summary(written.ranges, study.run.levels)

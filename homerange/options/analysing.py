@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from homerange.core.errors import InputError
 from homerange.options.estimating import names, parse_levels
-from homerange.options.fields import Options, items, number, option
+from homerange.options.fields import Options, items, number, one_of, option
 
 
 def parse_level(value: Any) -> float:
@@ -80,6 +81,61 @@ class Subtracting(Options):
     )
 
 
+def _mirror(value: Any) -> str:
+    return str(one_of("auto", "yes", "no")({True: "yes", False: "no"}.get(value, value)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scouting(Options):
+    """Which player is set against whom."""
+
+    scout: str | None = option(
+        None,
+        "Also map a player against others: by default, the mean of those in the same position.",
+        "PLAYER",
+        str,
+    )
+    against: tuple[str, ...] = option(
+        (), "Whom --scout compares with: a player, several, or a position.", "LIST", names
+    )
+    mirror: str = option(
+        "auto",
+        "Whether --scout mirrors the others. Default: those who play on the opposite side.",
+        "auto|yes|no",
+        _mirror,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.scout is None and (self.against or self.mirror != "auto"):
+            raise InputError("--against and --mirror need a player. Name one with --scout.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Options):
+    """Whose likes are looked for."""
+
+    similar: str | None = option(
+        None, "Also rank the other players by how like this one's their maps are.", "PLAYER", str
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rating(Options):
+    """Whose success is mapped."""
+
+    success: str | None = option(
+        None, "Also map this player's or team's success rate against everyone's.", "PLAYER", str
+    )
+
+
+MAP_ANALYSES: dict[str, tuple[type[Options], ...]] = {
+    "difference": (Subtracting,),
+    "scouting": (Scouting,),
+    "similar": (Ranking,),
+    "success": (Rating,),
+}
+"""The options of the heatmap command that ask for each analysis of heat maps."""
 ANALYSES: dict[str, tuple[type[Options], ...]] = {
     "overlap": (Comparing,),
     "population": (Comparing, Pooling),

@@ -291,8 +291,8 @@ class Smoothing(Options):
 
     bandwidth: Any = option(
         "auto",
-        "How widely each point is smoothed, in metres; or X,Y for along and across the pitch. In "
-        "football, auto is 2 for tracking and 5 for events.",
+        "How widely each point is smoothed, in metres; or X,Y for along and across the pitch. "
+        "Default: one width for all the maps, which is narrower the more play they hold.",
         "METRES",
         _bandwidth,
     )
@@ -309,6 +309,13 @@ class Smoothing(Options):
         parse_levels,
     )
     weights: str | None = option(None, "A column of weights, such as xG.", "COLUMN", str)
+    outcome: str | None = option(
+        None,
+        "For --success: the column of outcomes, and those that count, as in result=goal. "
+        "Default: found by their usual names.",
+        "COLUMN=LIST",
+        str,
+    )
     cell_size: float | None = option(
         None, "The size of the maps' cells, in metres. Default: 1 in football.", "METRES", positive
     )

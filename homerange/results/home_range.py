@@ -22,6 +22,7 @@ from homerange.movement.variogram import Variogram, variogram
 from homerange.options.estimating import parse_levels
 from homerange.options.fields import parsed
 from homerange.results.itinerary import Itinerary
+from homerange.results.sample import Sample
 
 Shapes = dict[float, MultiPolygon]
 """Polygons by level, in the working CRS."""
@@ -108,6 +109,8 @@ class HomeRange(Estimate):
     itinerary: Itinerary = field(default_factory=Itinerary)
     _fixes: Track | FixesElsewhere
     _outlines: dict[tuple[float, Limit | None], Outline] = field(default_factory=dict)
+    _sample: Sample | None = None
+    """What a heat map is compared by. Not every folder keeps it."""
     _too_coarse: bool = False
     """Whether the surface is only the mean of a finer one, which an early folder did not keep."""
 
@@ -245,7 +248,11 @@ def redrawn(home_range: HomeRange, shapes: Shapes, surface: Surface | None, crs:
 
 def without_fixes(home_range: HomeRange) -> HomeRange:
     """The result with an empty track, once nothing more is to be made from its fixes."""
-    return replace(home_range, _fixes=Track(np.zeros(0), np.zeros(0)))
+    return replace(home_range, _fixes=Track(np.zeros(0), np.zeros(0)), _sample=None)
+
+
+def sample_of(home_range: HomeRange) -> Sample | None:
+    return home_range._sample
 
 
 def positions_at_hand(home_range: HomeRange) -> Floats:

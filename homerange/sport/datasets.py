@@ -86,6 +86,8 @@ def _as_table(
     header = [name for name in records.columns if name not in ("event", "owner")]
     columns: dict[str, Any] = {name: labels(records[name])[record] for name in _RECORD_LABELS}
     columns |= {name: labels(column)[who] for name, column in _about(players).items()}
+    if "result" in header:
+        columns["outcome"] = labels(records["result"])[record]
     columns["time"] = pd.to_timedelta(records["seconds"], unit="s").dt.round("us").array[record]
     roles = {name: [name] for name in columns}
     for name in (require_column(wanted, header) for wanted in carried(keep, header)):

@@ -44,6 +44,9 @@ class Match:
     """The rows that were written as 0,0."""
     squad: dict[str, Player] = field(default_factory=dict)
     """The provider's line-ups, by the label `number`."""
+    successes: Floats | None = None
+    """Each row's outcome: 1, 0, or NaN for none."""
+    success_is: str = ""
     kinds: tuple[pd.Categorical, ...] = ()
     """Every column that says what sort of event a row is."""
     assumed_metres: bool = False

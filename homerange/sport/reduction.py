@@ -27,10 +27,12 @@ from homerange.sport.edges import on_the_pitch
 from homerange.sport.lineup import Appearance, appearances
 from homerange.sport.match import Match
 from homerange.sport.names import Names, Offered
+from homerange.sport.outcomes import with_successes
 from homerange.sport.phases import set_piece_note
 from homerange.sport.pitch import Pitch
 from homerange.sport.playing import in_play
 from homerange.sport.providers import Delivery
+from homerange.sport.sampling import sampled
 from homerange.sport.setup import OWN_KEYS, Setup
 from homerange.sport.stints import (
     KEYS,
@@ -98,6 +100,7 @@ def _reduce(match: Match, setup: Setup) -> Reduction:
     way = directed(match, stints, setup.attacking, tracking=tracking)
     ground = ground_covered(way.match, way.stints) if tracking else None
     match, stints = _chosen(Judge(way.match, way.stints, tracking), setup, names)
+    match = match if tracking else with_successes(match, setup)
     fixes, weights = weighted(match.fixes, setup.weight_column)
     match, maps = _maps(replace(match, fixes=fixes), stints, setup)
     grid = setup.grid(match.pitch)
@@ -194,6 +197,7 @@ def _tally(match: Match, weights: Floats | None, grid: Grid, parts: list[Part]) 
         seconds=math.nan if clock is None or clock.frames else sum(times),
         seen=sum(times),
         metres=sum(stint.distance(rows) for stint, rows in parts),
+        samples=(sampled(match, parts, Track(x, y, weights=own), unit),),
         present=sum(time / p[0].seen for time, p in zip(times, parts, strict=True) if time),
     )
 

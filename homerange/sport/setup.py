@@ -101,6 +101,10 @@ class Setup:
         return None if name is None or name.lower() in ("auto", "equal") else name
 
     @property
+    def outcome_column(self) -> str:
+        return (self.smoothing.outcome or "").partition("=")[0].strip()
+
+    @property
     def columns(self) -> list[str]:
         """The columns to carry along, besides those that have a role."""
         others = [name for name in self.by if name not in OWN_KEYS]
@@ -109,6 +113,7 @@ class Setup:
             for leaf in self._conditions
             if isinstance(leaf, Comparison) and leaf.column.lower() not in PLACES
         ]
+        others += [self.outcome_column] if self.outcome_column else []
         return others + ([self.weight_column] if self.weight_column else [])
 
     @property

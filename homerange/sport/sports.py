@@ -40,7 +40,7 @@ class Sport:
     width: float
     cell: float
     bandwidths: tuple[float, float]
-    """For tracking, and for events."""
+    """The narrowest default, which long tracking reaches, and that of a lone event."""
     ends: tuple[Line, ...] = ()
     """Marks measured from the end line."""
     middle: tuple[Line, ...] = ()

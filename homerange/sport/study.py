@@ -13,6 +13,7 @@ import numpy as np
 from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import InputError
 from homerange.estimators import kde
+from homerange.geometry.grid import Grid
 from homerange.kde.enclosure import Enclosure
 from homerange.kde.kernels import KERNELS, Kernel, bandwidth_matrix
 from homerange.options.estimating import Running
@@ -22,9 +23,11 @@ from homerange.reading.combining import combine
 from homerange.reading.formats.files import sources
 from homerange.results.home_range import Estimate, HomeRange, require_density_levels
 from homerange.results.inputs import inputs_of
+from homerange.results.sample import Sample
 from homerange.run.grouping import Group, check_count, distinct
 from homerange.run.parallel import run_all
 from homerange.run.study import LocalStudy
+from homerange.sport.bandwidth import default_bandwidth
 from homerange.sport.cards import Card, Lineups, require_minutes
 from homerange.sport.coordinates import TOLERANCE
 from homerange.sport.cropping import crop
@@ -32,6 +35,7 @@ from homerange.sport.datasets import is_dataset
 from homerange.sport.direction import ASK
 from homerange.sport.measure import Measure
 from homerange.sport.names import Names
+from homerange.sport.pitch import Pitch
 from homerange.sport.providers import Delivery, deliveries
 from homerange.sport.record import MatchRun
 from homerange.sport.reduction import Labels, Reduction, reduce_source
@@ -39,7 +43,7 @@ from homerange.sport.setup import Setup
 from homerange.sport.tally import Tally
 
 DENSE = 2000
-"""With this many points to a map, a table with no times or events is smoothed as tracking."""
+"""With this many points to a map, a table with no times or events is taken for tracking."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +76,7 @@ class MapJob:
             region=region,
             periods=np.zeros((0, 2)),
             _fixes=self.tally.track(),
+            _sample=Sample.joined(self.tally.samples) if counts.any() else None,
         )
         return result, np.zeros(0, dtype=int)
 
@@ -89,7 +94,8 @@ def heatmap_study(source: Any, plan: Plan) -> LocalStudy:
     fixes = combine([part.fixes for part in parts])
     _check(parts, tallies, setup)
     pitch, kernel = parts[0].pitch, KERNELS[setup.smoothing.kernel]
-    bandwidth, note = _bandwidth(parts, tallies, setup)
+    grid = setup.grid(pitch)
+    bandwidth, note = _bandwidth(tallies, grid, pitch, setup)
     if setup.playing.crop and (box := crop([p.ground for p in parts if p.ground], pitch)):
         pitch = replace(pitch, crop=box)
         note.append(
@@ -110,7 +116,7 @@ def heatmap_study(source: Any, plan: Plan) -> LocalStudy:
         cards=_cards(groups, tallies, lineups, setup),
         averages=lineups.averages() if pitch.directed and not setup.weight_column else (),
     )
-    enclosure = Enclosure(setup.grid(pitch), pitch.crs, pitch.region)
+    enclosure = Enclosure(grid, pitch.crs, pitch.region)
 
     def job_for(group: Group) -> MapJob:
         tally = tallies[tuple(group.labels.items())]
@@ -181,13 +187,12 @@ def _check(parts: list[Reduction], tallies: dict[Labels, Tally], setup: Setup) -
 
 
 def _bandwidth(
-    parts: list[Reduction], tallies: dict[Labels, Tally], setup: Setup
+    tallies: dict[Labels, Tally], grid: Grid, pitch: Pitch, setup: Setup
 ) -> tuple[Floats, list[str]]:
     if setup.smoothing.bandwidth != "auto":
         return bandwidth_matrix(setup.smoothing.bandwidth), []
-    dense = _dense(parts, tallies)
-    metres = parts[0].pitch.bandwidth(tracking=dense)
-    note = f"Bandwidth: {metres:g} m, the default for {'tracking' if dense else 'events'}."
+    metres = default_bandwidth(tallies.values(), grid, pitch, KERNELS[setup.smoothing.kernel])
+    note = f"Bandwidth: {metres:g} m for every map, to suit the amount of play and its spread."
     return bandwidth_matrix(metres), [note]
 
 

@@ -10,6 +10,7 @@ from homerange.core.arrays import Floats
 from homerange.core.track import Track
 from homerange.geometry.grid import Grid
 from homerange.kde.binning import bin_within
+from homerange.results.sample import Sample
 from homerange.sport.pitch import Pitch
 
 THIRDS = ("def_third", "mid_third", "att_third")
@@ -38,6 +39,7 @@ class Tally:
     metres: float = math.nan
     """The ground covered."""
     points: tuple[Track, ...]
+    samples: tuple[Sample, ...] = ()
 
     @classmethod
     def of(cls, track: Track, grid: Grid, pitch: Pitch, *, unit: float = 1) -> Self:

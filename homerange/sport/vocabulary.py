@@ -49,6 +49,10 @@ ROLES = {
         ball_owning_team ball_owning_team_id possession_team possession_team_name
         possession_team_id team_in_possession in_possession is_in_possession player_side possession
     """),
+    "outcome": words("""
+        shot_outcome_name shot_outcome shot_result shot_made_flag shot_made is_goal made scored
+        goal outcome_name outcome result_name result
+    """),
     "direction": words("""
         attacking_direction attack_direction direction_of_play playing_direction play_direction
         attacking direction
@@ -63,7 +67,9 @@ ROLES = {
     "frame": words("frame frame_id frame_number frame_idx frame_count"),
     "geometry": words("location geometry"),
 }
-LABELS = words("team period match detail number role position touch ball_state shirt played")
+LABELS = words(
+    "team period match detail number role position touch ball_state shirt played outcome"
+)
 PERIODS = words("""
     firsthalf 1h secondhalf 2h firstperiodofextratime e1 secondperiodofextratime e2
 """)

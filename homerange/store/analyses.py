@@ -9,16 +9,26 @@ import geopandas
 from pyproj import CRS
 
 from homerange.analysis.base import Analysis, rasters_of
-from homerange.analysis.catalogue import KINDS
-from homerange.analysis.difference import Difference
-from homerange.options.analysing import ANALYSES, Subtracting
+from homerange.analysis.catalogue import KINDS, MAP_KINDS
+from homerange.options.analysing import ANALYSES, MAP_ANALYSES
 from homerange.options.plan import Plan
 from homerange.options.saving import Saving
 from homerange.store.rasters import geotiff
 from homerange.store.tables import read_table, write_table
 from homerange.store.vectors import layer_in, read_frame, write_polygons
 
-TEXT_COLUMNS = ("id", "id_a", "id_b", "group", "group_a", "group_b", "zone", "note")
+TEXT_COLUMNS = (
+    "id",
+    "id_a",
+    "id_b",
+    "group",
+    "group_a",
+    "group_b",
+    "zone",
+    "note",
+    "team",
+    "position",
+)
 PICTURES = (".png", ".svg", ".pdf")
 
 
@@ -55,7 +65,7 @@ def read_analyses(
     folder: Path, files: Collection[str], settings: Mapping[str, Any], crs: CRS
 ) -> Iterator[SavedAnalysis]:
     """`files` are those that the run wrote, and `crs` is that of its polygons."""
-    for kind in (*KINDS, Difference):
+    for kind in (*KINDS, *MAP_KINDS):
         own = [folder / name for name in files if name.rpartition(".")[0] in kind.stems]
         if not (own := [path for path in own if path.is_file()]):
             continue
@@ -68,6 +78,6 @@ def read_analyses(
             tables=tables,
             layers=layers,
             highlights=tuple(tables.values()),
-            options=Plan.pick(ANALYSES.get(kind.name, (Subtracting,)), settings).sets,
+            options=Plan.pick((ANALYSES | MAP_ANALYSES)[kind.name], settings).sets,
             files={p.name: p.read_bytes() for p in own if p.suffix in (".tif", *PICTURES)},
         )

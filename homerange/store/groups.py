@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +12,19 @@ from homerange.analysis.base import Raster
 from homerange.core.arrays import Floats
 from homerange.geometry.ranking import Ranking
 from homerange.kde.mixture import with_shore
-from homerange.results.home_range import LIMITS, HomeRange, positions_at_hand, without_fixes
+from homerange.results.home_range import (
+    LIMITS,
+    HomeRange,
+    positions_at_hand,
+    sample_of,
+    without_fixes,
+)
+from homerange.results.sample import Sample
 from homerange.store.rasters import PLANE, geotiff, read_density
 from homerange.version import __version__
 
 RASTER, WINDOW, POSITIONS = "rasters/{}.tif", "windows/{}.{}.tif", "reopen/{}.npy"
+SAMPLE = "reopen/{}.npz"
 """Names in the folder, from a group's stem and a window's number."""
 
 
@@ -27,13 +36,13 @@ class Encoder:
     tags: dict[str, str]
     limit_polygons: bool
     positions: bool
-    """Whether hulls' positions may be stored."""
+    """Whether hulls' positions and heat maps' samples may be stored."""
     keep_fixes: bool
 
     def __call__(self, result: HomeRange) -> tuple[HomeRange, dict[str, bytes]]:
         for limit in (None, *LIMITS * self.limit_polygons):
             result.shapes(self.levels, limit)
-        files = self._files(result)
+        files = self._files(result) | _sample_file(sample_of(result) if self.positions else None)
         result = replace(result, surface=None)
         return result if self.keep_fixes else without_fixes(result), files
 
@@ -76,3 +85,18 @@ def with_surface(result: HomeRange, folder: Path, stem: str) -> HomeRange:
 def stored_positions(folder: Path, stem: str) -> Floats | None:
     path = folder / POSITIONS.format(stem)
     return np.load(path) if path.exists() else None
+
+
+def _sample_file(sample: Sample | None) -> dict[str, bytes]:
+    if sample is None:
+        return {}
+    np.savez_compressed(stream := io.BytesIO(), **vars(sample))
+    return {SAMPLE: stream.getvalue()}
+
+
+def stored_sample(folder: Path, stem: str) -> Sample | None:
+    if not (path := folder / SAMPLE.format(stem)).exists():
+        return None
+    with np.load(path) as stored:
+        fields: dict[str, Any] = {k: v if v.ndim else v.item() for k, v in stored.items()}
+    return Sample(**fields)

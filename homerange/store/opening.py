@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -66,7 +67,15 @@ def open_folder(folder: Path, places: Sequence[Path]) -> Opened:
         return _opened(migrated(record, folder), folder, places)
     except InputError as error:
         raise error.about(str(folder)) from None
-    except (OSError, ValueError, LookupError, TypeError, shapely.errors.ShapelyError) as error:
+    except (
+        OSError,
+        EOFError,
+        BadZipFile,
+        ValueError,
+        LookupError,
+        TypeError,
+        shapely.errors.ShapelyError,
+    ) as error:
         raise InputError(
             f"{folder} can't be opened: one of its files is damaged or has been edited "
             f"({error!r}). Restore the folder, or run the command in its {RECORD} again."

@@ -16,7 +16,7 @@ from homerange.geometry.projection import transform_shapes
 from homerange.movement.model import Model, TimeScale
 from homerange.results.home_range import HomeRange, Outline
 from homerange.results.itinerary import Itinerary, Stay, Trip
-from homerange.store.groups import with_surface
+from homerange.store.groups import stored_sample, with_surface
 from homerange.store.migration import Record
 from homerange.store.rereading import StoredFixes
 
@@ -64,6 +64,7 @@ def restored(
         itinerary=_itinerary(group["itinerary"]),
         _fixes=fixes,
         _outlines=outlines,
+        _sample=stored_sample(folder, group["file_stem"]),
     )
     return _checked(with_surface(result, folder, group["file_stem"]), fixes.run.levels[-1])
 

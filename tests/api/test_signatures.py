@@ -26,7 +26,7 @@ from tests.samples import cloud, points
 
 METHODS_OF = {
     hr.HomeRanges: "summary isopleths excluded models plot plot_variogram to_xarray save",
-    hr.HeatMaps: "plot sheet difference",
+    hr.HeatMaps: "plot sheet difference scout similar success",
     hr.HomeRange: "area shapes",
     hr.Surface: "at volume to_xarray",
     hr.Analysis: "plot",

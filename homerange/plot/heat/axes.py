@@ -11,8 +11,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 
 from homerange.core.errors import InputError
-from homerange.geometry.surface import Surface
-from homerange.plot.heat.figures import MOST_ON_A_SHEET, draw_difference
+from homerange.plot.heat.figures import MOST_ON_A_SHEET
 from homerange.plot.heat.overlays import check_pitch, draw_on_pitch, view_kept
 from homerange.plot.heat.pages import fill_colour_bar
 from homerange.plot.heat.panels import draw_heat, draw_map
@@ -20,7 +19,7 @@ from homerange.plot.heat.pitches import view
 from homerange.plot.heat.scales import Showing
 from homerange.plot.heat.themes import THEMES, Theme, paper
 from homerange.plot.layers import new_axes
-from homerange.plot.text import fitted, plain
+from homerange.plot.text import fitted
 from homerange.results.home_range import HomeRange
 from homerange.sport.pitch import Pitch
 
@@ -111,14 +110,6 @@ def _draw_insets(ax: Axes, shown: Sequence[HomeRange], showing: Showing) -> None
 
 def _fitted(ax: Axes, text: str, size: float, columns: int = 1) -> tuple[str, float]:
     return fitted(text, FontProperties(), size, 72 * ax.bbox.width / ax.figure.dpi / columns)
-
-
-def draw_contrast(ax: Axes | None, surface: Surface, first: str, second: str, pitch: Pitch) -> Axes:
-    ax = _prepared(ax, pitch)
-    draw_difference(ax, surface, pitch)
-    title = f"{plain(first, 24)} (orange) − {plain(second, 24)} (blue)"
-    ax.set_title(title, color=_on_figure(ax).ink)
-    return ax
 
 
 def _prepared(given: Axes | None, pitch: Pitch) -> Axes:

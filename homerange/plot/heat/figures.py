@@ -1,19 +1,14 @@
-"""Whole pictures: a player's, the squad sheet and a difference map."""
+"""Whole pictures: a player's, and the squad sheet."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 
-from homerange.core.units import shortened
-from homerange.geometry.surface import Surface
-from homerange.plot.heat.content import difference_scale
 from homerange.plot.heat.pages import HEADING, LARGE, Place, colour_bar, heading, outline_key, page
-from homerange.plot.heat.panels import draw_map, draw_surface
-from homerange.plot.heat.pitches import draw_pitch
+from homerange.plot.heat.panels import draw_map
 from homerange.plot.heat.scales import Showing
 from homerange.results.home_range import HomeRange
 from homerange.sport.pitch import Pitch
@@ -86,23 +81,6 @@ def in_lineup(ranges: Sequence[HomeRange], showing: Showing) -> list[HomeRange]:
         return each.labels.get("team", ""), math.inf if rank is None else rank
 
     return sorted(ranges, key=place)
-
-
-def contrast(surface: Surface, first: str, second: str, pitch: Pitch) -> Figure:
-    figure, (ax,) = page(pitch, [(0, 0)], LARGE, HEADING)
-    scale = draw_difference(ax, surface, pitch)
-    about = "Difference in density (1 is an even spread)"
-    heading(ax, f"{first} − {second}", [about], pitch, size=15)
-    sides = f"← {shortened(second)}     {shortened(first)} →"
-    colour_bar(figure, scale, pitch, sides, open_ended=False)
-    return figure
-
-
-def draw_difference(ax: Axes, surface: Surface, pitch: Pitch) -> ScalarMappable:
-    scale = difference_scale(surface, pitch)
-    draw_surface(ax, surface, pitch, scale)
-    draw_pitch(ax, pitch)
-    return scale
 
 
 def _levels(showing: Showing) -> list[str]:
