@@ -24,8 +24,8 @@ CASES = {
     },
     "tracking, 45 min, τ 60 s": {"sizes": (2700, 2700), "memory": 60},
     "tracking, 10 against 90 min, τ 30 s": {"sizes": (600, 5400), "memory": 30},
+    "tracking, 5 min, τ 60 s": {"sizes": (300, 300), "memory": 60},
     "events, 40 each": {"sizes": (40, 40)},
-    "events, 400 each": {"sizes": (400, 400)},
     "events, 7 against 2,000": {"sizes": (7, 2000)},
     "events, 100 each, weighted like xG": {"sizes": (100, 100), "weighted": True},
 }

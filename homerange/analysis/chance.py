@@ -20,7 +20,7 @@ from homerange.core.arrays import Floats, Ints
 from homerange.geometry.grid import Grid
 from homerange.results.sample import Sample
 
-RISK = 0.08
+RISK = 0.05
 """How often, at most, two maps of one process are shown to differ."""
 SHARES = (1, 3)
 """Of the risk: for a place, and for a shift, which is the commoner change."""
@@ -39,7 +39,8 @@ class Chance:
     signs: Floats
     """For each cell: 1 where the first map is higher beyond chance, -1 where lower, or 0."""
     p_value: float
-    spells: tuple[int, int]
+    spells: float
+    """How many independent spells the smaller map is worth."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,9 @@ def beyond_chance(first: Sample, second: Sample, grid: Grid) -> Chance:
     scores = _scores(played, counts[0], nodes, inflation)
     p_value, bars = _judged(np.abs(scores).max(axis=2))
     cells = np.meshgrid(across.place(grid.y), along.place(grid.x), indexing="ij")
-    return Chance(_signs(scores[:, 0], bars, np.array(cells)), p_value, counts)
+    return Chance(
+        _signs(scores[:, 0], bars, np.array(cells)), p_value, min(counts) / float(inflation.max())
+    )
 
 
 def _scores(played: sparse.csr_array, count: int, nodes: Floats, inflation: Floats) -> Floats:
@@ -138,4 +141,4 @@ def _signs(scores: Floats, bars: Floats, cells: Floats) -> Floats:
     strongest = np.abs(scores[1]).max()
     shifted = np.sign(shift) * (np.abs(shift) > strongest / 2) * (strongest > bars[1])
     shifted *= shifted * local > 1
-    return np.where(np.abs(local) > bars[0], np.sign(local), shifted)
+    return np.asarray(np.where(np.abs(local) > bars[0], np.sign(local), shifted))

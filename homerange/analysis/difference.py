@@ -25,7 +25,7 @@ from homerange.sport.pitch import Pitch
 if TYPE_CHECKING:
     from homerange.plot.heat.comparisons import Picture
 
-FEW_SPELLS = 10
+FEW_SPELLS = 8
 """With fewer in a map, even a great difference can pass for chance."""
 FAINT = 0.05
 """Of the greatest difference. Ground where neither played is not marked, however sure the rest."""
@@ -92,7 +92,7 @@ class Difference(PitchAnalysis):
         else:
             chance = beyond_chance(first.sample, second.sample, surface.grid)
             shown, p_value = _masked(surface.values, chance), chance.p_value
-            few = min(chance.spells) < FEW_SPELLS
+            few = chance.spells < FEW_SPELLS
             answer = "yes" if shown.any() else "too little play" if few else "no"
         table = pd.DataFrame([_row(first, second, answer, p_value)])
         return cls(

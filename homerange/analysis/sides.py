@@ -58,10 +58,8 @@ class Side:
 
     @property
     def centre(self) -> Floats:
-        values, grid = self.surface.values, self.surface.grid
-        return np.array([values.sum(axis=0) @ grid.x, values.sum(axis=1) @ grid.y]) / float(
-            values.sum()
-        )
+        shares, grid = self.surface.values / self.surface.values.sum(), self.surface.grid
+        return np.array([shares.sum(axis=0) @ grid.x, shares.sum(axis=1) @ grid.y])
 
     def opposes(self, other: Self, pitch: Pitch) -> bool:
         """Whether one plays on the left and the other on the right."""

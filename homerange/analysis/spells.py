@@ -11,6 +11,10 @@ from homerange.results.sample import Sample
 
 NEARLY_INDEPENDENT = 0.4
 """The correlation between neighbouring spells below which that of further ones is negligible."""
+OWN_MEAN = 20
+"""A period with this many points is measured from its own mean."""
+FEWEST_SPELLS = 10
+"""Play that drifts, such as a winger's who changes flank, is still cut into this many."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Series:
     """The period and the moment at each place, as one number."""
     pulls: Floats
     """How far each moment pulls the mean position, along and across. Shaped (2, n)."""
+    means: int
+    """How many means the pulls are measured from."""
 
     @classmethod
     def of(cls, sample: Sample) -> Self:
@@ -35,8 +41,15 @@ class Series:
             order = np.argsort(keys, kind="stable")
             moments, index = keys[order], np.argsort(order)
         shares = sample.weight / sample.weight.sum()
-        pulls = [np.bincount(index, shares * (v - shares @ v)) for v in (sample.x, sample.y)]
-        return cls(index, moments, np.array(pulls))
+        # A change of role at half-time is no sign of a long memory.
+        _, period, sizes = np.unique(sample.period, return_inverse=True, return_counts=True)
+        own = np.where(sizes[period] < OWN_MEAN, -1, period)
+        periods, period = np.unique(own, return_inverse=True)
+        pulls = []
+        for values in (sample.x, sample.y):
+            means = np.bincount(period, shares * values) / np.bincount(period, shares).clip(1e-300)
+            pulls.append(np.bincount(index, shares * (values - means[period])))
+        return cls(index, moments, np.array(pulls), len(periods))
 
     def __len__(self) -> int:
         return len(self.moments)
@@ -65,15 +78,16 @@ def _memory(*both: Series) -> tuple[int, Floats]:
     products = np.asarray(products)
     # The variance of a sum of 1, 2, 3... neighbouring moments, on each axis.
     sums = np.cumsum(2 * np.cumsum(products, axis=1) - products[:, :1], axis=1)
-    lengths = np.arange(1, longest + 1)
+    lengths = np.arange(1, max(longest // FEWEST_SPELLS, 1) + 1)
     single, double = sums[:, lengths - 1], sums[:, 2 * lengths - 1]
     ratio = np.divide(double, single, out=np.full_like(single, 2), where=single > 1e-12)
-    # Measuring from each map's own mean hides a correlation of about 1 / (its number of spells).
-    hidden = lengths * len(both) / sum(map(len, both))
+    # Measuring from a mean of the same spells hides a correlation of about 1 / their number.
+    hidden = lengths * sum(each.means for each in both) / sum(map(len, both))
     link = ratio / 2 - 1 + hidden * (1 + 2 * NEARLY_INDEPENDENT)
     short = np.flatnonzero(link.max(axis=0) <= NEARLY_INDEPENDENT)
-    if not len(short):
-        return longest, np.ones(2)
+    if not len(short):  # further spells are linked too, each less by the same factor
+        last = link[:, -1].clip(0, 0.95)
+        return int(lengths[-1]), (1 + last) / (1 - last)
     return int(lengths[short[0]]), 1 + 2 * link[:, short[0]].clip(0)
 
 

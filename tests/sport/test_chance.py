@@ -91,6 +91,15 @@ def test_opponents_who_move_in_opposite_ways_raise_the_bar():
     assert inflation(opponent) == pytest.approx(2 * inflation(opponent.assign(period=2)), rel=0.01)
 
 
+@pytest.mark.parametrize("memory", [20, None])
+def test_a_winger_who_changes_flank_still_differs_from_a_back(memory):
+    generator, sizes = np.random.default_rng(0), HALF if memory else (60, 60)
+    winger = halves(generator, sizes, (0, 35), memory, spread=(8, 4))
+    back = halves(generator, sizes, (0, 0), memory, spread=(8, 4))
+    table = pd.concat([winger.assign(x=winger["x"] + 25), back.assign(player="B")])
+    assert hr.heatmap(table, attacking="right").difference("A", "B").shown.at([48], [29]) < 0
+
+
 def test_two_touches_are_too_little_play():
     found = between(pd.DataFrame({"period": [1, 2], "x": [20, 80], "y": 30}))
     assert "too little play" in found.verdict
