@@ -16,7 +16,6 @@ from homerange.core.errors import InputError
 from homerange.options.analysing import ANALYSES, Ranking, Rating, Scouting, Subtracting, Zoning
 from homerange.options.plan import Plan
 from homerange.run.study import FinishedStudy
-from homerange.sport.record import pitch_of
 
 KINDS = (Overlap, Population, Use, Enough, Comparison)
 ANALYSERS: dict[str, Callable[[FinishedStudy, Plan], Analysis]] = {
@@ -28,7 +27,7 @@ MAP_KINDS = (Difference, Scouted, Similar, Success)
 def map_analysers(given: Mapping[str, Any]) -> Iterator[Callable[[FinishedStudy], Analysis]]:
     """Those that the heatmap command's options ask for."""
     if pair := Subtracting.pick(given).difference:
-        yield lambda study: Difference.of(*two_maps(pair, study.ranges), pitch_of(study.run))
+        yield lambda study: Difference.of(*two_maps(pair, study.ranges), study.run)
     if (scouting := Scouting.pick(given)).scout:
         yield lambda study: Scouted.among(study, scouting)
     if player := Ranking.pick(given).similar:

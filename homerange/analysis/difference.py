@@ -17,10 +17,13 @@ from homerange.core.errors import InputError
 from homerange.geometry.surface import Surface
 from homerange.options.analysing import Subtracting
 from homerange.options.estimating import names
+from homerange.plot.heat.captions import Captions
 from homerange.reading.columns.names import listed
 from homerange.results.home_range import HomeRange
+from homerange.results.record import Run
 from homerange.results.sample import NOT_KEPT
 from homerange.sport.pitch import Pitch
+from homerange.sport.record import pitch_of
 
 if TYPE_CHECKING:
     from homerange.plot.heat.comparisons import Picture
@@ -69,10 +72,13 @@ class Difference(PitchAnalysis):
     p_value: float
     first: str
     second: str
+    _titles: tuple[str, str]
 
     @classmethod
-    def of(cls, first: HomeRange, second: HomeRange, pitch: Pitch) -> Self:
-        found = cls._between(Side.of(first), Side.of(second), pitch)
+    def of(cls, first: HomeRange, second: HomeRange, run: Run) -> Self:
+        title = Captions.of(run, (first, second)).title
+        sides = Side.of(first, title(first)), Side.of(second, title(second))
+        found = cls._between(*sides, pitch_of(run))
         options = Subtracting(difference=(first.id, second.id))
         return replace(found, _subjects=subjects((first, second)), options=(options,))
 
@@ -94,6 +100,7 @@ class Difference(PitchAnalysis):
             shown, p_value = _masked(surface.values, chance), chance.p_value
             few = chance.spells < FEW_SPELLS
             answer = "yes" if shown.any() else "too little play" if few else "no"
+        titles = first.title or first.name, second.title or second.name
         table = pd.DataFrame([_row(first, second, answer, p_value)])
         return cls(
             surface=surface,
@@ -102,6 +109,7 @@ class Difference(PitchAnalysis):
             p_value=p_value,
             first=first.name,
             second=second.name,
+            _titles=titles if titles[0] != titles[1] else (first.name, second.name),
             pitch=pitch,
             tables={cls.name: table},
             highlights=(table.drop(columns="note"),),
@@ -114,7 +122,7 @@ class Difference(PitchAnalysis):
     def _picture(self) -> "Picture":
         from homerange.plot.heat.comparisons import Contrast
 
-        return Contrast(self.shown, self.first, self.second, self.verdict)
+        return Contrast(self.shown, *self._titles, self.verdict)
 
     def _rasters(self) -> dict[str, Raster]:
         bands = {("difference in probability density", "1/m2"): self.surface.values}

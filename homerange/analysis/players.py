@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from homerange.core.errors import InputError
 from homerange.reading.columns.names import listed
 from homerange.results.home_range import HomeRange, sample_of
+from homerange.sport.names import among
 
 _WHO = ("player", "team", "position", "match")
 """The labels in which a player's peers may differ. They share the rest, such as the period."""
@@ -26,12 +27,9 @@ _SAME = {
 
 def matching(name: str, maps: Sequence[HomeRange]) -> list[HomeRange]:
     """The map with that id, or else all that have it as a part, in any case or accents."""
-    plain = _plain(name)
-    return (
-        [each for each in maps if each.id == name]
-        or [each for each in maps if plain and _plain(each.id) == plain]
-        or [each for each in maps if plain and plain in _plain(each.id)]
-    )
+    ids = [each.id for each in maps]
+    found = {name} if name in ids else set(among(name, ids) if _plain(name) else ())
+    return [each for each in maps if each.id in found]
 
 
 def named(name: str, maps: Sequence[HomeRange]) -> HomeRange:

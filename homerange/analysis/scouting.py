@@ -11,6 +11,7 @@ from homerange.analysis.sides import Side
 from homerange.core.errors import InputError
 from homerange.core.units import some
 from homerange.options.analysing import Scouting
+from homerange.plot.heat.captions import Captions
 from homerange.reading.columns.names import listed
 from homerange.results.home_range import HomeRange, sample_of
 from homerange.results.sample import NOT_KEPT
@@ -31,10 +32,15 @@ class Scouted(Difference):
     def among(cls, study: FinishedStudy, options: Scouting) -> Self:
         pitch, player = pitch_of(study.run), named(options.scout or "", study.ranges)
         others = _others(player, options.against, study.ranges)
-        own, sides = Side.of(player), []
-        for side in map(Side.of, others):
+        title = Captions.of(study.run, study.ranges).title
+        own, sides = Side.of(player, title(player)), []
+        for side in (Side.of(each, title(each)) for each in others):
             if options.mirror == "yes" or (options.mirror == "auto" and own.opposes(side, pitch)):
-                side = replace(side.mirrored(pitch), name=f"{side.name} (mirrored)")
+                side = replace(
+                    side.mirrored(pitch),
+                    name=f"{side.name} (mirrored)",
+                    title=f"{side.title} (mirrored)",
+                )
             sides.append(side)
         if len(sides) == 1:
             found = cls._between(own, sides[0], pitch)

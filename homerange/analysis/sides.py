@@ -22,6 +22,8 @@ CENTRAL = 0.05
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Side:
     name: str
+    title: str = ""
+    """In a coach's words, where those differ."""
     surface: Surface
     bandwidth: Floats
     sample: Sample | None
@@ -29,13 +31,14 @@ class Side:
     """How much play it rests on."""
 
     @classmethod
-    def of(cls, each: HomeRange) -> Self:
+    def of(cls, each: HomeRange, title: str = "") -> Self:
         if each.surface is None or each.bandwidth is None:
             raise InputError(f"{each.id!r} has no map to compare. {each.message}")
         sample = sample_of(each)
         weight = each.n if sample is None else float(sample.weight.sum())
         return cls(
             name=each.id,
+            title=title,
             surface=each.surface,
             bandwidth=each.bandwidth,
             sample=sample,
@@ -51,6 +54,7 @@ class Side:
         return replace(
             sides[0],
             name=name,
+            title="",
             surface=replace(sides[0].surface, values=values),
             sample=Sample.joined(samples) if len(samples) == len(sides) else None,
             weight=sum(weights),

@@ -157,7 +157,7 @@ class HeatMaps(HomeRanges):
         Difference('A', 'B')
         """
         one, other = (self._chosen(m)[0] if isinstance(m, str) else m for m in (first, second))
-        return Difference.of(one, other, pitch_of(self.run))
+        return Difference.of(one, other, self.run)
 
     def scout(
         self, player: str, against: Names = (), *, mirror: bool | Literal["auto"] = "auto"

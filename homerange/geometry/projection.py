@@ -87,6 +87,15 @@ def unit_vectors(longitude: Floats, latitude: Floats) -> Floats:
     return np.column_stack([ring * np.cos(east), ring * np.sin(east), np.sin(north)])
 
 
+def metres_between(points: Floats, others: Floats) -> Floats:
+    """Metres, along a great circle for points in three dimensions."""
+    offsets = points - others
+    chord = np.sqrt(np.einsum("...i,...i", offsets, offsets))
+    if offsets.shape[-1] == 3:
+        chord = 2 * EARTH_RADIUS * np.arcsin(np.minimum(chord / (2 * EARTH_RADIUS), 1))
+    return np.asarray(chord)
+
+
 @dataclass(frozen=True)
 class Site:
     """Where a group lies: enough to choose its plane without its fixes."""

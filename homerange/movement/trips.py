@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from homerange.core.arrays import Floats, Ints, Mask
-from homerange.geometry.projection import EARTH_RADIUS
+from homerange.geometry.projection import metres_between
 from homerange.movement.timing import periods
 
 HOUR, DAY = 3_600.0, 86_400.0
@@ -119,7 +119,7 @@ def find_central_place(
     # Loggers are put on at the nest, however little of the track is spent there.
     candidates = [_densest(path), points[0]] if centre is None else [centre]
     if _never_leaves(path):
-        distance = _between(points, candidates[0])
+        distance = metres_between(points, candidates[0])
         return _place(path, candidates[0], radius or min(distance.max(), BUFFER), np.inf, shortest)
     found = [(spot, _radius(path, spot)) for spot in candidates]
     ringed = [(spot, edge) for spot, edge in found if edge is not None]
@@ -128,15 +128,6 @@ def find_central_place(
         return None
     spot, edge = chosen or (ringed[0] if ringed else _best_guess(path, candidates))
     return _place(path, spot, radius or edge, radius or 2 * edge, shortest)
-
-
-def _between(points: Floats, others: Floats) -> Floats:
-    """Metres, along a great circle for points in three dimensions."""
-    offsets = points - others
-    chord = np.sqrt(np.einsum("...i,...i", offsets, offsets))
-    if offsets.shape[-1] == 3:
-        chord = 2 * EARTH_RADIUS * np.arcsin(np.minimum(chord / (2 * EARTH_RADIUS), 1))
-    return np.asarray(chord)
 
 
 def _densest(path: _Path) -> Floats:
@@ -152,7 +143,7 @@ def _densest(path: _Path) -> Floats:
 
 def _best_guess(path: _Path, candidates: list[Floats]) -> tuple[Floats, float]:
     """A centre, and a radius that is small beside the track, where it shows neither plainly."""
-    distance = _between(path.points, candidates[0])
+    distance = metres_between(path.points, candidates[0])
     radius = float(max(min(distance.max() / 20, BUFFER), 3 * np.median(path.error)))
     return candidates[0 if path.share[distance <= radius].sum() >= LEAST_SHARE else -1], radius
 
@@ -164,19 +155,19 @@ def _never_leaves(path: _Path) -> bool:
     steps = np.diff(time)
     if steps[steps <= lag].sum() < DAY / 2 or len(time) < FEWEST_FIXES:
         return False
-    far = _between(path.points, np.median(path.points[path.moments()], axis=0)) / path.error
+    far = metres_between(path.points, np.median(path.points[path.moments()], axis=0)) / path.error
     # Half of Gaussian noise is within 1.2 errors. Real noise has long tails, but not this long.
     if np.mean(far > 1.5) > 0.5 or np.mean(far > 10) > 0.01:
         return False
     later = np.minimum(np.searchsorted(time, time + lag), len(time) - 1)
-    soon = _between(path.points, path.points[later]).mean()
-    ever = _between(path.points, np.roll(path.points, len(time) // 3, axis=0)).mean()
+    soon = metres_between(path.points, path.points[later]).mean()
+    ever = metres_between(path.points, np.roll(path.points, len(time) // 3, axis=0)).mean()
     # Boobies on the nest give 0.74 to 0.96. A range that takes half an hour to cross gives 0.63.
     return bool(soon >= 0.7 * ever)
 
 
 def _radius(path: _Path, centre: Floats) -> float | None:
-    distance = _between(path.points, centre)
+    distance = metres_between(path.points, centre)
     return _round_gaps(path, distance) or _empty_ring(path, distance)
 
 
@@ -224,7 +215,7 @@ def _empty_ring(path: _Path, distance: Floats) -> float | None:
 
 def _forages(path: _Path, centre: Floats, radius: float) -> bool:
     """Whether the time away from a centre is spent on trips, rather than living elsewhere."""
-    distance = _between(path.points, centre)
+    distance = metres_between(path.points, centre)
     home = distance <= radius
     rows, complete = path.absences(~_waiting(path, home))
     real = np.array([(distance[a : b + 1] > 2 * radius).sum() > 1 for a, b in rows], dtype=bool)
@@ -251,14 +242,14 @@ def _extent(path: _Path, rows: Mask) -> float:
     """The radius that holds half of those fixes."""
     points = path.points[rows]
     points = points[:: len(points) // SAMPLE + 1]
-    return float(np.median(_between(points, np.median(points, axis=0))))
+    return float(np.median(metres_between(points, np.median(points, axis=0))))
 
 
 def _rests_elsewhere(path: _Path, home: Mask) -> bool:
     """Whether it spends longer at other spots than at this one. A bird on the sea drifts."""
     rows = path.moments()
     away = rows[~home[rows]]
-    together = _between(path.points[away, None], path.points[away]) <= 3 * NOISE
+    together = metres_between(path.points[away, None], path.points[away]) <= 3 * NOISE
     return bool((together & (away != away[:, None])).any(axis=1).sum() > home[rows].sum())
 
 
@@ -284,7 +275,7 @@ def _settles(path: _Path, first: int, last: int) -> bool:
     points, lag = path.points[rows], max(len(rows) // 32, 1)
     if len(rows) < 16:
         return False
-    soon, later = (np.median(_between(points[by:], points[:-by])) for by in (lag, 8 * lag))
+    soon, later = (np.median(metres_between(points[by:], points[:-by])) for by in (lag, 8 * lag))
     return bool(later <= 2 * soon)
 
 
@@ -292,7 +283,7 @@ def _place(
     path: _Path, centre: Floats, radius: float, reach: float, shortest: float | None
 ) -> CentralPlace:
     """Cut the track into trips: the absences that go beyond `reach`, and last long enough."""
-    distance = _between(path.points, centre)
+    distance = metres_between(path.points, centre)
     rows, complete = path.absences(distance > radius)
     # With no shortest time, it takes two fixes that error cannot explain.
     beyond = distance > reach + (3 * path.error if shortest is None else 0)
@@ -303,7 +294,7 @@ def _place(
         # A turn round the colony is brief beside a trip, but an hour is a trip beside any other.
         shortest = min(lasts[kept].max() / 10, HOUR)
     kept &= lasts >= (shortest or 0)
-    gone = np.append(0, _between(path.points[1:], path.points[:-1]).cumsum())
+    gone = np.append(0, metres_between(path.points[1:], path.points[:-1]).cumsum())
     trips = tuple(
         Trip(a, b, float(distance[a : b + 1].max()), float(gone[b] - gone[a]), whole)
         for (a, b), whole in zip(rows[kept].tolist(), complete[kept].tolist(), strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 from homerange.animals.itineraries import in_metres
 from homerange.core.arrays import Floats, Times
 from homerange.core.errors import InputError
-from homerange.geometry.projection import EARTH_RADIUS, on_map
+from homerange.geometry.projection import metres_between
 from homerange.plot.layers import COLOURS, MOST_FIXES
 from homerange.results.home_range import HomeRange
 from homerange.results.itinerary import Stay, Trip
@@ -43,9 +43,7 @@ class DisplacementChart:
         origin = points[0]
         if itinerary.trips and (home := itinerary.trip_at(track.time) == 0).any():
             origin, start = np.median(points[home], axis=0), "central place"
-        metres = np.linalg.norm(points - origin, axis=1)
-        if on_map(home_range.crs):
-            metres = 2 * EARTH_RADIUS * np.arcsin(np.minimum(metres / (2 * EARTH_RADIUS), 1))
+        metres = metres_between(points, origin)
         parts = np.array_split(np.arange(len(metres)), min(STEPS, len(metres)))
         rows = np.unique([part[[metres[part].argmin(), metres[part].argmax()]] for part in parts])
         size, unit = (1000, "km") if metres.max() >= 2000 else (1, "m")

@@ -1,13 +1,16 @@
 """A map's title, caption and warning in a coach's words, for the pictures and the report alike."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from homerange.options.sport import Playing
 from homerange.results.home_range import HomeRange
+from homerange.results.record import Run
 from homerange.sport.cards import Card
-from homerange.sport.record import MatchRun
+from homerange.sport.record import MatchRun, match_run
 from homerange.sport.sports import SPORTS
 
 FEW_POINTS = 30
@@ -25,6 +28,10 @@ class Captions:
     run: MatchRun
     periods: frozenset[str]
     """Those that have maps."""
+
+    @classmethod
+    def of(cls, run: Run, maps: Iterable[HomeRange]) -> Self:
+        return cls(match_run(run), frozenset(each.labels.get("period", "") for each in maps))
 
     def card(self, each: HomeRange) -> Card:
         return self.run.cards.get(each.id, Card())

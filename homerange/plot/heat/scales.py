@@ -44,12 +44,11 @@ class Showing:
         pitch: Pitch | None = None,
         levels: Sequence[float] | None = None,
     ) -> Self:
-        periods = frozenset(each.labels.get("period", "") for each in maps)
         return cls(
             maps=[each for each in maps[:MOST_PICTURED] if each.surface is not None],
             pitch=pitch or match_run(run).pitch,
             levels=levels or run.levels,
-            words=Captions(match_run(run), periods),
+            words=Captions.of(run, maps),
         )
 
     @cached_property
