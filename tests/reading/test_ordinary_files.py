@@ -129,7 +129,7 @@ def test_a_quoted_note_over_several_lines(typed):
     [
         ("a.pdf", b"%PDF-1.7\n1 0 obj", "PDF"),
         ("a.docx", b"PK\3\4\0\0word/document.xml", "Word"),
-        ("a.rds", gzip.compress(b"X\n\0\0\0\3"), "R data"),
+        ("a.rds", gzip.compress(b"X\n\0\0\0\3", mtime=0), "R data"),
         ("a.mat", b"MATLAB 5.0 MAT-file", "MATLAB"),
         ("a.nc", b"CDF\1\0\0", "NetCDF"),
         ("a.db", b"SQLite format 3\0", "SQLite"),
