@@ -12,6 +12,7 @@ from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import NoEstimate, with_flags
 from homerange.core.track import Track
 from homerange.core.units import length_text
+from homerange.estimators.fits import fit_counts
 from homerange.geometry.place import Place
 from homerange.geometry.projection import locate, on_map, transform, working_planes
 from homerange.kde.mixture import mixture
@@ -62,6 +63,7 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
         fitted={
             "n_eff": float(areas.sum() ** 2 / (areas**2 / [part.n_eff for part in parts]).sum()),
             "stray_fixes": sum(part.fitted.get("stray_fixes", 0) for part in parts),
+            **fit_counts(parts),
         },
         extras={**blank.extras, "travelling": float(held[0] / held.sum())},
         itinerary=itinerary.with_areas(dict(zip(numbers, areas.tolist(), strict=True))),

@@ -309,7 +309,6 @@ class HomeRanges(Mapping[str, HomeRange]):
         overwrite: bool = False,
         pictures: bool = True,
         show_fixes: bool = True,
-        basemap: bool = False,
         progress: bool | Listener = True,
     ) -> None:
         """Write the folder that the command writes. `open` reads it back.
@@ -334,9 +333,6 @@ class HomeRanges(Mapping[str, HomeRange]):
         show_fixes : bool, default True
             Draw the fixes, and keep the positions from which hulls are drawn at new levels. Turn
             this off for sensitive species.
-        basemap : bool, default False
-            Put OpenStreetMap under the report's map. Opening the report then tells its servers
-            where the animals are.
         progress : bool or function, default True
             See `estimate`.
 

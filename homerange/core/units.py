@@ -67,6 +67,15 @@ def some(names: Sequence[str]) -> str:
     return ", ".join(map(shortened, names[:8])) + rest
 
 
+def in_words(items: Sequence[str]) -> str:
+    """
+    >>> in_words(["a", "b", "c"])
+    'a, b and c'
+    """
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def readable_rows(table: "pd.DataFrame") -> list[dict[str, str]]:
     """A table's rows as text, with its areas in a unit that suits them."""
     areas = [name for name in table.columns if name.endswith("_m2")]

@@ -1,7 +1,6 @@
 """Autocorrelated kernel density estimation, as published: a movement model sets the bandwidth."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -11,6 +10,7 @@ import numpy as np
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
 from homerange.core.track import Track
+from homerange.estimators.fits import describe_limits, describe_model
 from homerange.estimators.kde import gridder_with
 from homerange.estimators.record import Estimator
 from homerange.geometry.isopleths import isopleth_area
@@ -123,8 +123,11 @@ def judged(found: Estimate, fit: Fit, track: Track, options: Estimating, place: 
     unbounded = math.isinf(model.limits[1])
     if unbounded:
         messages.insert(0, UNBOUNDED.format(CONFINED if math.isfinite(place.room) else UNLIMITED))
+    instants = len(fit.instants.time)
+    thinned = {"instants_fitted": instants} if fit.instants.dense and instants < len(track) else {}
     return replace(
         found,
+        fitted={**found.fitted, **thinned},
         status="unbounded" if unbounded else "ok",
         message=" ".join(filter(None, messages)),
         model=model,
@@ -146,37 +149,9 @@ def check(options: Estimating) -> None:
         )
 
 
-def describe_model(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
-    yield (
-        "by autocorrelated kernel density estimation (Fleming et al. 2015) with the "
-        f"{options.kernel.title()} kernel."
-    )
-    if models := Counter(each.model.name for each in ranges if each.model):
-        chosen = ", ".join(f"{name}: {count}" for name, count in models.most_common())
-        yield (
-            f"Movement models were compared by AICc ({chosen}), and the best was corrected towards "
-            "its restricted maximum likelihood (Fleming et al. 2019). IID is independent, OU is "
-            "Ornstein–Uhlenbeck and OUF is OU with foraging."
-        )
-    if any("error" in name for name in models):
-        yield "Models marked “with error” allow for location error."
-    if options.weights.lower() == "auto":
-        yield "Fixes were weighted optimally in time (Fleming et al. 2018)."
-    yield "Areas were corrected for smoothing (Fleming and Calabrese 2017)."
-
-
-def describe_limits(
-    options: Estimating, ranges: Sequence[HomeRange], more: str = ""
-) -> Iterator[str]:
-    source = "a χ² distribution" if options.limits == "chi2" else "the profile likelihood"
-    yield f"The 95% confidence limits come from {source}{more}."
-    if unbounded := sum(each.status == "unbounded" for each in ranges):
-        yield f"{unbounded} of the {len(ranges)} tracks did not show a bounded range."
-
-
 def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
     yield from describe_model(options, ranges)
-    yield from describe_limits(options, ranges)
+    yield describe_limits(options)
 
 
 ESTIMATOR = Estimator(
@@ -186,12 +161,6 @@ ESTIMATOR = Estimator(
     options=("kernel", "bandwidth", "weights", "limits", "cell_size"),
     check=check,
     describe=_describe,
-    sources={
-        "Fleming and Calabrese 2017": "Methods in Ecology and Evolution 8:571",
-        "Fleming et al. 2015": "Ecology 96:1182",
-        "Fleming et al. 2018": "Ecological Applications 28:1003",
-        "Fleming et al. 2019": "Methods in Ecology and Evolution 10:1679",
-    },
     has_limits=True,
     follows_path=True,
 )

@@ -12,6 +12,7 @@ from homerange.core.errors import NoEstimate
 from homerange.core.track import Track
 from homerange.core.units import figure, some
 from homerange.estimators import akde
+from homerange.estimators.fits import Fits, describe_limits, describe_model
 from homerange.estimators.shape import FEWEST_CROSSINGS, Shape, checked_shape
 from homerange.geometry.place import Place
 from homerange.kde import correction, held_out
@@ -84,21 +85,27 @@ def _strays_named(track: Track, strays: Ints) -> str:
 
 
 def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
-    yield from akde.describe_model(options, ranges)
-    yield "They were also corrected for the bias of a small effective sample."
+    fits = Fits(ranges)
+    yield from describe_model(options, ranges)
+    yield "A further correction, homerange's own, was made for the bias of small effective samples."
     if strays := sum(each.fitted.get("stray_fixes", 0) for each in ranges):
-        yield f"Stray fixes that would have dominated a fit were given no weight ({strays:,.0f})."
-    if narrowed := sum("narrowed_to" in each.fitted for each in ranges):
+        yield f"Stray fixes that would have dominated a fit had no weight (n = {strays:,.0f})."
+    if fits["narrowed"]:
         yield (
-            f"For {narrowed} of the {len(ranges)} tracks, each half predicted the other in a "
-            "smaller area than that gave, so the bandwidth and areas were taken from held-out "
+            f"Cross-validation between halves of the data showed oversmoothing"
+            f"{fits.share('narrowed')}, so the bandwidth and areas there were taken from held-out "
             "fixes."
         )
-    more = (
-        ", widened for drift by a jackknife over the quarters of each track, and for shape by the "
-        "areas that held-out fixes needed"
-    )
-    yield from akde.describe_limits(options, ranges, more * (options.limits == "auto"))
+    yield describe_limits(options)
+    if options.limits == "auto":
+        widenings = {
+            "drift": "for drift in the range's size, by a jackknife over the quarters of the track",
+            "shape": "for a non-Gaussian shape, by the areas that held-out fixes needed",
+        }
+        yield "The lower limit was adjusted for the skew of the estimate."
+        for fact, how in widenings.items():
+            if fits[fact]:
+                yield f"The limits were widened{fits.share(fact)} {how}."
 
 
 def _explain(each: HomeRange) -> Iterator[str]:

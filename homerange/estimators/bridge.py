@@ -12,6 +12,7 @@ from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import InputError, NoEstimate
 from homerange.core.optimise import minimise
 from homerange.core.track import Track
+from homerange.core.units import length_text, span_text
 from homerange.estimators.record import Estimator, fitted_span
 from homerange.geometry.place import Place
 from homerange.kde.bridges import Bridges, occurrence
@@ -130,13 +131,16 @@ def _check(options: Estimating) -> None:
 
 
 def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
-    moving = f" in a moving window of {options.variance_window} fixes" * options.dynamic
-    gaps = f", bridging steps of up to {fitted_span(ranges, 'max_gap_s')} s"
+    error = fitted_span(ranges, "location_error_m", length_text)
+    moving = f" in a moving window of {options.variance_window} fixes"
+    moving += " (after Kranstauber et al. 2012)"
     yield (
         "of the occurrence distribution with Brownian bridges (Horne et al. 2007), with a "
-        f"location error of {fitted_span(ranges, 'location_error_m')} m and the motion variance "
-        f"fitted by maximum likelihood{moving}{gaps * (options.max_gap != 'none')}."
+        f"location error of {error} and the motion variance fitted by maximum likelihood"
+        f"{moving * options.dynamic}."
     )
+    if gapped := [each for each in ranges if each.fitted["time_bridged"] < 1 - 1e-9]:
+        yield f"Gaps longer than {fitted_span(gapped, 'max_gap_s', span_text)} were not bridged."
 
 
 ESTIMATOR = Estimator(
@@ -146,7 +150,6 @@ ESTIMATOR = Estimator(
     options=("max_gap", "dynamic", "variance_window", "cell_size"),
     check=_check,
     describe=_describe,
-    sources={"Horne et al. 2007": "Ecology 88:2354"},
     caution="This is an occurrence distribution: where the animal went while it was tracked. "
     "It is not a home range, and it shrinks as fixes come closer in time.",
     title="Occurrence distributions",

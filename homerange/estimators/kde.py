@@ -8,7 +8,7 @@ from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
 from homerange.core.track import Track
 from homerange.core.units import length_text
-from homerange.estimators.record import Estimator
+from homerange.estimators.record import Estimator, spanned
 from homerange.geometry.place import Place
 from homerange.kde.gridding import Gridder, gridder_for
 from homerange.kde.kernels import KERNELS, Kernel
@@ -77,8 +77,7 @@ def _check(options: Estimating) -> None:
 
 
 def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
-    widths = [each.h for each in ranges if each.has_area] or [0]
-    sizes = " to ".join(dict.fromkeys(map(length_text, (min(widths), max(widths)))))
+    sizes = spanned((each.h for each in ranges), length_text)
     yield (
         f"by kernel density estimation (Worton 1989) with the {options.kernel.title()} kernel and "
         + RULES.get(options.bandwidth, "a fixed bandwidth")
@@ -88,6 +87,7 @@ def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]
         + ", adapted by the square-root law (Abramson 1982)" * options.adaptive
         + "."
     )
+    yield "The fixes were treated as independent."
 
 
 ESTIMATOR = Estimator(
@@ -97,13 +97,6 @@ ESTIMATOR = Estimator(
     options=("kernel", "bandwidth", "multiplier", "rescale", "adaptive", "weights", "cell_size"),
     check=_check,
     describe=_describe,
-    sources={
-        "Abramson 1982": "Annals of Statistics 10:1217",
-        "Duong and Hazelton 2003": "Journal of Nonparametric Statistics 15:17",
-        "Kie 2013": "Animal Biotelemetry 1:13",
-        "Sain et al. 1994": "Journal of the American Statistical Association 89:807",
-        "Worton 1989": "Ecology 70:164",
-    },
     caution="This bandwidth takes the fixes as independent. If they are closer in time than the "
     "animal takes to cross its range, the area is too small. It has no confidence limits.",
 )

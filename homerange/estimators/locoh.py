@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from homerange.core.errors import InputError
 from homerange.core.track import Track
+from homerange.core.units import length_text
 from homerange.estimators.record import Estimator, fitted_span
 from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating
@@ -35,8 +36,8 @@ def _check(options: Estimating) -> None:
 
 def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
     form = "r" if options.radius else "a" if options.summed_distance else "k"
-    unit = "" if form == "k" else " m"
-    yield f"with local convex hulls (Getz et al. 2007), {form} = {fitted_span(ranges, form)}{unit}."
+    size = fitted_span(ranges, form, "{:,.0f}".format if form == "k" else length_text)
+    yield f"with local convex hulls ({form}-LoCoH; Getz et al. 2007), with {form} = {size}."
 
 
 ESTIMATOR = Estimator(
@@ -46,7 +47,6 @@ ESTIMATOR = Estimator(
     options=SIZES,
     check=_check,
     describe=_describe,
-    sources={"Getz et al. 2007": "PLoS ONE 2:e207"},
     caution="Local hulls follow the ground that was seen to be used, and so miss what the track "
     "has not yet reached. The area depends on the hull size and has no confidence limits.",
     has_surface=False,

@@ -23,7 +23,6 @@ ESTIMATOR = Estimator(
     chosen_by={"method": "mcp"},
     estimate=estimate,
     describe=_describe,
-    sources={"Mohr 1947": "American Midland Naturalist 37:223"},
     caution="A convex polygon grows with the number of fixes and takes in ground that was never "
     "used. Compare it only with others from similar schedules. It has no confidence limits.",
     has_surface=False,

@@ -21,11 +21,12 @@ class Estimator:
     check: Callable[[Estimating], None] = lambda _: None
     """Refuses options that don't go together."""
     describe: Callable[[Estimating, Sequence[HomeRange]], Iterable[str]]
-    """For a methods paragraph: the words after "We estimated 95% isopleths", then sentences."""
+    """For a methods paragraph: the words after "We estimated 95% isopleths", then sentences.
+
+    It is given only results that have areas, and cites works by their keys in `SOURCES`.
+    """
     explain: Callable[[HomeRange], Iterable[str]] = lambda _: ()
     """Sentences on what was particular to one result."""
-    sources: Mapping[str, str]
-    """Where each work that the description cites was published."""
     caution: str = ""
     """What a reader must know before trusting its areas."""
     title: str = "Home ranges"
@@ -44,7 +45,11 @@ class Estimator:
         return " ".join(f"`--{name} {value}`" for name, value in self.chosen_by.items())
 
 
-def fitted_span(ranges: Sequence[HomeRange], name: str) -> str:
-    """One fitted value over all the groups, as "12" or "12 to 40"."""
-    values = [each.fitted[name] for each in ranges if name in each.fitted] or [0]
-    return " to ".join(dict.fromkeys(f"{value:,.4g}" for value in (min(values), max(values))))
+def spanned(values: Iterable[float], text: Callable[[float], str]) -> str:
+    """One value over all the groups, as "12 m" or "12 m to 40 m"."""
+    least, *_, most = sorted([*values] * 2)
+    return " to ".join(dict.fromkeys((text(least), text(most))))
+
+
+def fitted_span(ranges: Sequence[HomeRange], name: str, text: Callable[[float], str]) -> str:
+    return spanned((each.fitted[name] for each in ranges), text)

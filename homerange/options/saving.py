@@ -33,8 +33,3 @@ class Saving(Options):
         "Draw the fixes in pictures and the report, and keep the positions from which hulls "
         "are drawn at new levels. Turn this off where the positions are sensitive.",
     )
-    basemap: bool = option(
-        False,
-        "Put OpenStreetMap under the report's map. Opening the report then tells its servers "
-        "where the study was.",
-    )

@@ -1,32 +1,38 @@
 """What a report of animals says: how far to trust each range, and how it was made."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 
 from homerange.core.errors import InputError
 from homerange.core.units import area_text, figure, length_text, span_text
 from homerange.estimators import estimator_for
 from homerange.estimators.record import Estimator
+from homerange.estimators.sources import SOURCES
 from homerange.movement.timing import Timing
-from homerange.options.estimating import Estimating, Grouping, Placing
+from homerange.options.estimating import Estimating
 from homerange.options.saving import MOST_PICTURED, Saving
-from homerange.options.splitting import Splitting
 from homerange.plot.itinerary import DisplacementChart
 from homerange.plot.variogram import VariogramChart
-from homerange.report.page import Content, Entry, levels_text
-from homerange.report.range_figures import displacement, overview, schedule, variogram
+from homerange.report.doubts import doubts
+from homerange.report.methods import methods
+from homerange.report.overview import overview
+from homerange.report.page import Content, Entry, Listing, ids_text, in_doubt
+from homerange.report.range_figures import displacement, schedule, variogram
 from homerange.results.home_range import SPLIT, HomeRange
+from homerange.results.itinerary import AREA_LEVEL
 from homerange.results.record import Run
-from homerange.results.summary import summary_rows
+from homerange.results.summary import stay_table, summary_rows, trip_table
 
 # The limits' ratios that 30 and 10 crossings of a steady range give.
+CLOSE, ROUGH = 2.2, 4.5
 BY_WIDTH = (
-    (2.2, "The range is well sampled."),
-    (4.5, "The area can be used. Report it with its confidence limits."),
+    (CLOSE, "The range is well sampled."),
+    (ROUGH, "The area can be used. Report it with its confidence limits."),
     (math.inf, "The area is rough. Report it with its confidence limits."),
 )
 
@@ -42,8 +48,11 @@ def content(run: Run, ranges: Sequence[HomeRange], pictured: Iterator[HomeRange]
         overview=overview(run, shown),
         shows_all=True,
         shows_fixes=run.plan[Saving].show_fixes,
-        methods=list(_methods(run, ranges)),
-        sources=estimator.sources,
+        methods=list(methods(run, ranges)),
+        sources=SOURCES,
+        caution=estimator.caution or _rough(ranges, run.levels[-1]),
+        doubts=list(doubts(run, ranges)),
+        listings=list(_listings(run, ranges)),
     )
 
 
@@ -73,6 +82,13 @@ def _verdict(each: HomeRange, caution: str, level: float) -> str:
     advice = next(text for widest, text in BY_WIDTH if high / low <= widest)
     likely = f"{low:.2f} to {figure(high)} times that given"
     return f"{size} {advice} The true {level:g}% area is likely {likely}."
+
+
+def _rough(ranges: Sequence[HomeRange], level: float) -> str:
+    limited = (each for each in ranges if each.limits and not in_doubt(each))
+    rows = (row for each in limited for row in summary_rows(each, [level]))
+    ids = [row["id"] for row in rows if row["high_m2"] / row["low_m2"] > ROUGH]
+    return f"Report these rough areas only with their limits: {ids_text(ids)}." if ids else ""
 
 
 def _facts(each: HomeRange, timing: Timing | None) -> Iterator[tuple[str, str]]:
@@ -119,42 +135,30 @@ def _itinerary_facts(each: HomeRange) -> Iterator[tuple[str, str]]:
             yield "Trips", f"{len(trips):,}, reaching {furthest}"
 
 
-def _split_methods(run: Run, ranges: Sequence[HomeRange]) -> Iterator[str]:
-    counts = Counter(each.status for each in ranges)
-    if run.plan[Splitting].during == "travel":
-        yield "Only the journeys between ranges, or the trips from a central place, were used."
-    if counts["shifted"]:
-        yield (
-            f"For {counts['shifted']} of the {len(ranges)} tracks, the animal settled in separate "
-            "ranges. Each was fitted alone, their densities were averaged by the time spent in "
-            "each, and the fixes between them were not used."
+def _listings(run: Run, ranges: Sequence[HomeRange]) -> Iterator[Listing]:
+    if ranges and "group" in ranges[0].extras:
+        about = f"Each animal's {run.levels[-1]:g}% area from one group of its fixes to the next."
+        yield Listing("trend", "Trend", about, pictures=("areas.png",))
+    stays, trips = stay_table(ranges), trip_table(ranges)
+    # A resident's one stay says no more than its area does.
+    if (stays["stay"] > 1).any() or any(each.status == "shifted" for each in ranges):
+        about = (
+            "Each visit to a range or a stopover, in UTC. A return has the same number, and the "
+            f"area is that of the range's {AREA_LEVEL}% isopleth."
         )
-    if counts["central_place"]:
-        yield (
-            f"For {counts['central_place']} of the {len(ranges)} tracks, the animal made trips "
-            "from "
-            "a central place, and only the fixes of its trips were used."
+        if run.plan[Saving].show_fixes:
+            place = "{:.5f}" if run.crs.is_geographic else "{:.0f}"
+            stays[["x", "y"]] = stays[["x", "y"]].map(place.format)
+        else:
+            stays = stays.drop(columns=["x", "y"])
+        yield Listing("stays", "Stays", about, (_to_the_minute(stays),))
+    if len(trips):
+        about = (
+            "Each trip from the central place, in UTC. It is complete if the animal was seen to "
+            "leave and to return."
         )
+        yield Listing("trips", "Trips", about, (_to_the_minute(trips),))
 
 
-def _methods(run: Run, ranges: Sequence[HomeRange]) -> Iterator[str]:
-    options, grouping, placing = run.plan[Estimating], run.plan[Grouping], run.plan[Placing]
-    if grouping.by:
-        yield f"Each animal's fixes were split by {', '.join(grouping.by)}."
-    if grouping.window:
-        length, step = (
-            span_text(s.total_seconds())
-            for s in (grouping.window, grouping.step or grouping.window)
-        )
-        yield f"Estimates were made in windows of {length}, {step} apart."
-    yield f"We estimated {levels_text(run.levels)} isopleths"
-    yield from estimator_for(options).describe(options, ranges)
-    yield from _split_methods(run, ranges)
-    if options.weight_column:
-        yield f"Fixes were weighted by {options.weight_column}."
-    if placing.boundary is not None or placing.barrier is not None:
-        moved = sum(each.moved for each in ranges)
-        yield f"Ranges were confined by polygons, and fixes just outside moved in ({moved:,})."
-    planes = sorted({each.crs.name for each in ranges if each.has_area})
-    plane = f"the plane “{planes[0]}”" if len(planes) == 1 else "local planes true to area"
-    yield f"Areas were measured in {plane}."
+def _to_the_minute(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(**{n: table[n].dt.strftime("%Y-%m-%d %H:%M") for n in ("start", "end")})

@@ -1,13 +1,15 @@
 """Pieces of the report's figures, which are the plain dictionaries that Plotly draws."""
 
+import colorsys
 import html
 import math
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 import shapely
+from matplotlib.colors import to_hex
 from pyproj import CRS
 
 from homerange.core.arrays import Floats
@@ -19,32 +21,50 @@ from homerange.results.home_range import HomeRange
 Figure = dict[str, Any]
 Trace = tuple[Floats, Floats, dict[str, Any]]
 """x, y and a style, whose `meta` names the page's switches that show it."""
+GOLDEN_TURN = (3 - math.sqrt(5)) / 2
+"""Steps of this share of a circle stay far apart, however many are taken."""
 MOST_VERTICES = 150_000
 """On the whole map: more would make it slow to pan."""
+
+
+def colour_of(index: int) -> str:
+    """After the eight that suit colour blindness, hues a golden angle apart, in three shades."""
+    if index < len(COLOURS):
+        return COLOURS[index]
+    return to_hex(colorsys.hls_to_rgb(index * GOLDEN_TURN % 1, (0.28, 0.4, 0.52)[index % 3], 0.7))
 
 
 def isopleth_traces(
     ranges: Sequence[HomeRange], levels: Sequence[float], crs: CRS
 ) -> Iterator[Trace]:
-    most = MOST_VERTICES // (max(len(ranges), 1) * len(levels))
-    for index, (each, colour) in enumerate(zip(ranges, cycle(COLOURS))):
-        # Plotly reads tags in its text, so an id is escaped once more than the page needs.
-        name = html.escape(each.id[:60], quote=False)
-        note = "" if each.status == "ok" else f" ({each.status})"
-        for level, shape in reversed(each.shapes(levels).items()):
-            style = {
-                "mode": "lines",
-                "line": {"color": colour, "width": 1.5},
-                "fill": "toself",
-                "fillcolor": colour + ("26" if level == levels[-1] else "59"),
-                "hoveron": "fills",
-                "hoverinfo": "text",
-                "text": f"{name}<br>{level:g}%: {area_text(shape.area)}{note}",
-                "meta": [f"group-{index}", f"level-{level:g}"],
-            }
-            drawn = reprojected(_lightened(shape, most), each.crs, crs)
-            rings = shapely.get_rings(shapely.get_parts(drawn))
-            yield *joined([shapely.get_coordinates(ring) for ring in rings]), style
+    for index, each in enumerate(ranges):
+        yield from group_isopleths(index, each, levels, crs, len(ranges))
+
+
+def group_isopleths(
+    index: int, each: HomeRange, levels: Sequence[float], crs: CRS, groups: int
+) -> Iterator[Trace]:
+    """`index` is its place among the map's `groups`."""
+    most, colour = MOST_VERTICES // (groups * len(levels)), colour_of(index)
+    # Plotly reads tags in its text, so an id is escaped once more than the page needs.
+    lines = textwrap.wrap(each.id, 40, drop_whitespace=False, max_lines=8)
+    name = "<br>".join(html.escape(line, quote=False) for line in lines)
+    note = "" if each.status == "ok" else f" ({each.status})"
+    unbounded = each.status == "unbounded"
+    for level, shape in reversed(each.shapes(levels).items()):
+        style = {
+            "mode": "lines",
+            "line": {"color": colour, "width": 1.5, "dash": "dash" if unbounded else "solid"},
+            "fill": "toself",
+            "fillcolor": colour + ("0a" if unbounded else "26" if level == levels[-1] else "59"),
+            "hoveron": "fills",
+            "hoverinfo": "text",
+            "text": f"{name}<br>{level:g}%: {area_text(shape.area)}{note}",
+            "meta": [f"group-{index}", f"level-{level:g}"],
+        }
+        drawn = reprojected(_lightened(shape, most), each.crs, crs)
+        rings = shapely.get_rings(shapely.get_parts(drawn))
+        yield *joined([shapely.get_coordinates(ring) for ring in rings]), style
 
 
 def planar(traces: Iterable[Trace], unit: float = 1, digits: int = 8) -> list[Figure]:

@@ -1,75 +1,15 @@
-"""The figures in a report of animals: the map, and each track's own charts."""
+"""The figures in a report of animals: each track's own charts."""
 
-import math
-from collections.abc import Iterator, Sequence
-from itertools import cycle
-from typing import Any
-
-from pyproj import CRS
-
-from homerange.geometry.grid import enclosing
-from homerange.geometry.projection import DEGREES, on_map, shared_plane, transform
-from homerange.geometry.reprojection import reprojected
 from homerange.movement.timing import Timing
-from homerange.options.saving import Saving
-from homerange.plot.itinerary import DisplacementChart, journey_lines
-from homerange.plot.layers import COLOURS, INK, sample_of
+from homerange.plot.itinerary import DisplacementChart
+from homerange.plot.layers import COLOURS, INK
 from homerange.plot.variogram import VariogramChart
 from homerange.report.figures import (
     Figure,
-    Trace,
     axis_of,
-    isopleth_traces,
     layout_of,
     numbers,
-    planar,
 )
-from homerange.results.home_range import HomeRange, positions_at_hand
-from homerange.results.record import Run
-
-MOST_FIXES = 8000
-"""On the whole map: more would make it slow to pan."""
-
-
-def overview(run: Run, ranges: Sequence[HomeRange]) -> Figure:
-    saving = run.plan[Saving]
-    tiled = saving.basemap and on_map(run.crs)
-    crs = DEGREES if tiled else shared_plane([each.crs for each in ranges if each.n] or [run.crs])
-    traces = [*_fixes(ranges if saving.show_fixes else (), crs)]
-    traces += isopleth_traces(ranges, run.levels, crs)
-    if tiled:
-        data = [
-            {"type": "scattermap", "lon": numbers(x), "lat": numbers(y), **s} for x, y, s in traces
-        ]
-        layout = layout_of(map=_tiles(ranges, run), margin=dict.fromkeys("lrtb", 0))
-        return {"data": data, "layout": layout}
-    size, unit = (1000, "km") if crs.is_projected else (1, "m")
-    across, up = (
-        ("Longitude", "Latitude") if crs.is_geographic else (f"East, {unit}", f"North, {unit}")
-    )
-    layout = layout_of(xaxis=axis_of(across), yaxis=axis_of(up, scaleanchor="x"))
-    return {"data": planar(traces, size), "layout": layout}
-
-
-def _fixes(ranges: Sequence[HomeRange], crs: CRS) -> Iterator[Trace]:
-    for index, (each, colour) in enumerate(zip(ranges, cycle(COLOURS))):
-        x, y = sample_of(positions_at_hand(each), max(MOST_FIXES // len(ranges), 10))
-        dots = {"mode": "markers", "marker": {"size": 3, "color": colour, "opacity": 0.5}}
-        style = {**dots, "hoverinfo": "skip", "meta": [f"group-{index}", "fixes"]}
-        yield *transform(x, y, each.crs, crs), style
-        x, y = journey_lines(each, max(MOST_FIXES // len(ranges), 50))
-        if len(x):
-            line = {"mode": "lines", "line": {"width": 1, "color": colour}}
-            yield *transform(x, y, each.crs, crs), style | line
-
-
-def _tiles(ranges: Sequence[HomeRange], run: Run) -> dict[str, Any]:
-    shapes = [(s, each.crs) for each in ranges for s in each.shapes(run.levels[-1:]).values()]
-    boxes = [reprojected(shape, crs, DEGREES).bounds for shape, crs in shapes]
-    west, south, east, north = enclosing(*boxes or [(-90, -45, 90, 45)])
-    zoom = math.log2(200 / max(east - west, 1.5 * (north - south), 1e-3))
-    centre = {"lon": (west + east) / 2, "lat": (south + north) / 2}
-    return {"style": "open-street-map", "center": centre, "zoom": zoom}
 
 
 def variogram(chart: VariogramChart) -> Figure:
