@@ -9,7 +9,8 @@ import shapely
 from pyproj import CRS
 
 from homerange.core.errors import InputError
-from homerange.geometry.grid import Grid
+from homerange.geometry.grid import Bounds, Grid
+from homerange.geometry.land import land
 from homerange.geometry.place import Place
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import (
@@ -24,6 +25,11 @@ from homerange.reading.formats.rasters import open_raster, raster_crs
 from homerange.reading.polygons import read_polygons
 
 EVERYWHERE = shapely.box(-1e8, -1e8, 1e8, 1e8)
+LAND = "land"
+LAND_NOTE = (
+    "The coast of --barrier land is true to about 1 km. If fixes near the shore are left out, "
+    "give --tolerance 1000, or a finer coast of your own as the barrier."
+)
 HORIZON = 70.0
 """Degrees from a plane's centre beyond which polygons are cut off: its far side tears."""
 
@@ -38,12 +44,18 @@ class Boundaries:
     @classmethod
     def read(cls, options: Placing, crs: CRS) -> Self:
         """`crs` is the fixes', which polygons that state none are taken to share."""
+        ashore = is_land(options.barrier)
+        if ashore and not on_map(crs):
+            raise InputError(
+                "`--barrier land` needs to know where on the Earth the fixes are. Give their "
+                "coordinate system, as in `--crs EPSG:32633`."
+            )
         boundary, barrier = (
             None if source is None else read_polygons(source, crs)
-            for source in (options.boundary, options.barrier)
+            for source in (options.boundary, None if ashore else options.barrier)
         )
         template = None if options.template is None else _read_template(options.template, crs)
-        return cls(boundary, barrier, template)
+        return cls(boundary, LAND if ashore else barrier, template)
 
     def place(self, plane: CRS) -> Place:
         plane = plane if self.template is None else self.template[1]
@@ -52,7 +64,7 @@ class Boundaries:
             if self.boundary is not None:
                 region = shapely.union_all(onto_plane(self.boundary, plane))
             if self.barrier is not None:
-                barrier = shapely.union_all(onto_plane(self.barrier, plane))
+                barrier = self._barrier_on(plane)
                 region = (EVERYWHERE if region is None else region).difference(barrier)
             self._places[plane.srs] = Place(
                 plane,
@@ -61,6 +73,17 @@ class Boundaries:
                 math.inf if self.boundary is None or region is None else region.area,
             )
         return self._places[plane.srs]
+
+    def _barrier_on(self, plane: CRS) -> shapely.Geometry:
+        if isinstance(self.barrier, str):
+            west, south, east, north = _near_window(plane)
+            return land((west, max(south, -90), east, min(north, 90)), plane)
+        return shapely.union_all(onto_plane(self.barrier, plane))
+
+
+def is_land(barrier: object) -> bool:
+    """A file of that name is given as ./land."""
+    return isinstance(barrier, str) and barrier.strip().lower() == LAND
 
 
 def onto_plane(layer: Any, plane: CRS) -> list[shapely.MultiPolygon]:
@@ -89,6 +112,12 @@ def onto_plane(layer: Any, plane: CRS) -> list[shapely.MultiPolygon]:
 
 
 def _near_side(plane: CRS) -> Any:
+    west, south, east, north = _near_window(plane)
+    laps = (-360, 0, 360)
+    return shapely.union_all([shapely.box(west + lap, south, east + lap, north) for lap in laps])
+
+
+def _near_window(plane: CRS) -> Bounds:
     origin = {p.name: p.value for p in plane.coordinate_operation.params}  # type: ignore[union-attr]
     x, y = (np.array([origin.get(name, 0.0)]) for name in ("False easting", "False northing"))
     (longitude,), (latitude,) = transform(x, y, plane, DEGREES)
@@ -96,12 +125,7 @@ def _near_side(plane: CRS) -> Any:
         west, south, east, north = plane.area_of_use.bounds
         longitude, latitude = (west + east + 360 * (east < west)) / 2, (south + north) / 2
     reach = 180 if abs(latitude) > 60 else HORIZON
-    return shapely.union_all(
-        [
-            shapely.box(centre - reach, latitude - HORIZON, centre + reach, latitude + HORIZON)
-            for centre in (longitude - 360, longitude, longitude + 360)
-        ]
-    )
+    return longitude - reach, latitude - HORIZON, longitude + reach, latitude + HORIZON
 
 
 def _read_template(path: Any, default: CRS) -> tuple[Grid, CRS]:

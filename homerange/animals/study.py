@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from pyproj import CRS
 
-from homerange.animals.boundaries import Boundaries
+from homerange.animals.boundaries import LAND_NOTE, Boundaries, is_land
 from homerange.animals.job import RangeJob
 from homerange.animals.pieces import Pieces
 from homerange.animals.reading import read_fixes
@@ -59,7 +59,7 @@ def run_of(plan: Plan, inputs: tuple[Input, ...], crs: CRS, rows: int, notes: Se
         plan=plan,
         inputs=inputs,
         rows_read=rows,
-        notes=(*notes, *estimator.notes),
+        notes=(*notes, *estimator.notes, *[LAND_NOTE] * is_land(plan[Placing].barrier)),
         has_limits=estimator.has_limits,
     )
 

@@ -160,7 +160,8 @@ def estimate(
         How many metres from the central place a trip must go, and how long it must last, such as
         "1h". By default they are found from the track.
     boundary, barrier : path, GeoDataFrame or shapely geometry, optional
-        Polygons that the animals stay inside, and polygons that they stay out of.
+        Polygons that the animals stay inside, and polygons that they stay out of. The barrier
+        "land" is the world's coasts, true to about 1 km, and needs the ``maps`` extra.
     tolerance : float, optional
         A fix on the wrong side of those is moved to the edge if it is within this many metres,
         and is otherwise left out. By default, 3 location errors and at least 30 m.

@@ -13,16 +13,16 @@ import pandas as pd
 
 from homerange.analysis.base import Analysis, is_of
 from homerange.analysis.combining import stacked
-from homerange.api.types import CRSLike, File, Levels, Names
+from homerange.api.types import CRSLike, File, Layers, Levels, Names
 from homerange.core.errors import InputError
 from homerange.core.extras import optional
 from homerange.core.progress import Listener
 from homerange.core.units import shortened
 from homerange.geometry.projection import parse_crs, shared_plane
-from homerange.options.choices import FormatName
+from homerange.options.choices import FormatName, PictureFormat
 from homerange.options.estimating import parse_levels
 from homerange.options.fields import items, parsed, truth
-from homerange.options.saving import Saving
+from homerange.options.saving import Saving, parse_layers
 from homerange.reading.columns.names import listed
 from homerange.results.home_range import HomeRange, Limit
 from homerange.results.record import Run
@@ -214,6 +214,7 @@ class HomeRanges(Mapping[str, HomeRange]):
         levels: Levels | None = None,
         crs: CRSLike | None = None,
         show_fixes: bool = True,
+        underlay: Layers = (),
     ) -> "Axes":
         """Map the ranges.
 
@@ -228,7 +229,10 @@ class HomeRanges(Mapping[str, HomeRange]):
         crs : pyproj.CRS, str or int, optional
             The axes' coordinate system. By default, the one that the ranges were measured in.
         show_fixes : bool, default True
-            Draw the fixes too, where they are at hand.
+            Draw the fixes, where they are at hand, and what places the map: a graticule, coasts,
+            the boundary and `underlay`.
+        underlay : path, GeoDataFrame or list of them, optional
+            Your own layers or GeoTIFFs, to draw beneath the ranges.
 
         Returns
         -------
@@ -240,17 +244,22 @@ class HomeRanges(Mapping[str, HomeRange]):
         >>> ranges = hr.estimate(hr.simulate(50, animals=2, seed=1))
         >>> ax = ranges.plot(ids="simulated_1")
         """
+        from homerange.plot.context import Context
         from homerange.plot.layers import new_axes
-        from homerange.plot.maps import draw_panel, draw_together
+        from homerange.plot.panels import draw_panel
+        from homerange.plot.together import draw_together
+        from homerange.plot.underlays import read_underlays
 
-        show_fixes = parsed("show_fixes", show_fixes, truth)
+        layers = read_underlays(parsed("underlay", underlay, parse_layers), self.run.crs)
+        context = Context(layers) if parsed("show_fixes", show_fixes, truth) else None
         ranges, levels, ax = self._chosen(ids), levels_of(self, levels), new_axes(ax)
         if len(ranges) == 1 and crs is None:
-            draw_panel(ax, ranges[0], levels, show_fixes=show_fixes)
+            draw_panel(ax, ranges[0], levels, context)
         else:
             planes = [each.crs for each in ranges if each.n]
             target = shared_plane(planes or [self.run.crs]) if crs is None else parse_crs(crs)
-            draw_together(ax, ranges, levels, target, show_fixes=show_fixes)
+            densities = [each.surface for each in ranges if len(ranges) <= 20]
+            draw_together(ax, ranges, levels, target, context, densities)
         return ax
 
     def plot_variogram(self, id: str, ax: "Axes | None" = None) -> "Axes":
@@ -308,6 +317,8 @@ class HomeRanges(Mapping[str, HomeRange]):
         limit_polygons: bool = False,
         overwrite: bool = False,
         pictures: bool = True,
+        picture_formats: PictureFormat | Sequence[PictureFormat] = (),
+        underlay: Layers = (),
         show_fixes: bool = True,
         progress: bool | Listener = True,
     ) -> None:
@@ -330,6 +341,10 @@ class HomeRanges(Mapping[str, HomeRange]):
             Replace an earlier run's files in the folder. Your own files there are kept.
         pictures : bool, default True
             Draw the PNG files and the report.
+        picture_formats : sequence of {"svg", "pdf"}, optional
+            Also save each picture in these formats.
+        underlay : path, GeoDataFrame or list of them, optional
+            Your own layers or GeoTIFFs, to draw beneath animals' maps.
         show_fixes : bool, default True
             Draw the fixes, and keep the positions from which hulls are drawn at new levels. Turn
             this off for sensitive species.

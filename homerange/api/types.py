@@ -31,6 +31,7 @@ class Dataset(Protocol):
 File = str | PathLike[str]
 Table = File | pd.DataFrame
 Relocations = Table | pd.Series | Trajectories
+Layers = File | pd.DataFrame | pd.Series | Sequence[File | pd.DataFrame | pd.Series]
 Polygons = Table | pd.Series | shapely.Geometry | Sequence[shapely.Geometry]
 CRSLike = CRS | str | int
 Names = str | Sequence[str]

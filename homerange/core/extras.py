@@ -5,7 +5,13 @@ from typing import Any
 
 from homerange.core.errors import InputError
 
-EXTRAS = {"kloppy": "providers", "distributed": "cluster", "xarray": "xarray"}
+EXTRAS = {
+    "kloppy": "providers",
+    "distributed": "cluster",
+    "xarray": "xarray",
+    "mpl_toolkits": "maps",
+}
+DISTRIBUTIONS = {"mpl_toolkits": "basemap-data"}
 
 
 def optional(module: str) -> Any:
@@ -15,6 +21,6 @@ def optional(module: str) -> Any:
         return import_module(module)
     except ImportError:
         raise InputError(
-            f"That needs {package}. Install the `{EXTRAS[package]}` extra: in homerange's folder, "
-            f'run pip install ".[{EXTRAS[package]}]".'
+            f"That needs {DISTRIBUTIONS.get(package, package)}. Install the `{EXTRAS[package]}` "
+            f'extra: in homerange\'s folder, run pip install ".[{EXTRAS[package]}]".'
         ) from None

@@ -187,7 +187,11 @@ class Placing(Options):
     boundary: Any = option(
         None, "Polygons that the animals stay inside, such as an island or a fence.", "FILE"
     )
-    barrier: Any = option(None, "Polygons that the animals stay out of, such as lakes.", "FILE")
+    barrier: Any = option(
+        None,
+        "Polygons that the animals stay out of, such as lakes. The word land gives the coasts.",
+        "FILE",
+    )
     tolerance: float | None = option(
         None,
         "A fix on the wrong side of a boundary or barrier is moved to its edge if it is this "

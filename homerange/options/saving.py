@@ -1,14 +1,30 @@
 """Options for the results folder."""
 
+import os
 from dataclasses import dataclass
 from typing import Any, get_args
 
 from homerange.options.choices import FormatName
-from homerange.options.fields import Options, one_of, option
+from homerange.options.fields import Options, items, one_of, option
 
 FORMATS = get_args(FormatName)
 MOST_PICTURED = 240
 """Groups after these are in the tables, polygons and rasters, but not the maps or report."""
+
+
+def parse_formats(value: Any) -> tuple[str, ...]:
+    return tuple(map(one_of("png", "svg", "pdf"), items(value)))
+
+
+def parse_layers(value: Any) -> tuple[Any, ...]:
+    """Files with commas between them, or a list of files and frames. A name may hold a comma."""
+    whole = hasattr(value, "crs") or (isinstance(value, str) and os.path.exists(value))  # noqa: PTH110
+    layers = (value,) if whole else items(value)
+    if not all(
+        isinstance(each, str | os.PathLike) or hasattr(each, "geom_type") for each in layers
+    ):
+        raise ValueError("give files or GeoDataFrames")
+    return layers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +44,15 @@ class Saving(Options):
         False, "Replace an earlier run's files in the folder. Your own files there are kept."
     )
     pictures: bool = option(True, "Draw the PNG files and the report.")
+    picture_formats: tuple[str, ...] = option(
+        (), "Also save each picture as svg or pdf.", "LIST", parse_formats
+    )
+    underlay: tuple[Any, ...] = option(
+        (),
+        "Your own layers or GeoTIFFs to draw beneath animals' maps, with commas between them.",
+        "FILE",
+        parse_layers,
+    )
     show_fixes: bool = option(
         True,
         "Draw the fixes in pictures and the report, and keep the positions from which hulls "

@@ -11,6 +11,7 @@ from homerange.options.conditions import where_text
 from homerange.options.estimating import KERNELS, names, parse_lengths, parse_levels
 from homerange.options.fields import Options, items, one_of, option, positive
 from homerange.options.reading import encoding_option, layer_option
+from homerange.options.saving import parse_formats
 from homerange.options.speeds import NAMED, speed_texts
 
 SPORTS = (
@@ -134,10 +135,6 @@ def _bandwidth(value: Any) -> Any:
             )
         return "auto"
     return parse_lengths(value)
-
-
-def _formats(value: Any) -> tuple[str, ...]:
-    return tuple(map(one_of("png", "svg", "pdf"), items(value)))
 
 
 def _zone_grid(value: Any) -> str:
@@ -356,6 +353,5 @@ class Drawing(Options):
     colours: str | None = option(
         None, "The name of a matplotlib colour map, such as viridis.", "NAME", str
     )
-    picture_formats: tuple[str, ...] = option(
-        (), "Also save each picture as svg or pdf.", "LIST", _formats
-    )
+    picture_formats: tuple[str, ...] = option((), "", parse=parse_formats)
+    """What `save` uses if it is given none. The flag is among the options for saving."""

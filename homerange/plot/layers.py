@@ -1,6 +1,7 @@
 """The things that maps are made of: densities, polygons, fixes and a scale bar."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,23 +10,23 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import Colormap, LinearSegmentedColormap, PowerNorm
+from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
 from homerange.core.arrays import Floats
+from homerange.core.colours import COLOURS as COLOURS
+from homerange.core.colours import FAINT as FAINT
+from homerange.core.colours import INK as INK
+from homerange.core.colours import SHADES
 from homerange.core.errors import InputError
-from homerange.geometry.grid import Bounds
+from homerange.geometry.grid import Bounds, common
 from homerange.geometry.surface import Surface
 
-INK = "#1b2a34"
-# Okabe and Ito's, which people with any common colour blindness can tell apart.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b6b6b", "#7b3294")
 GAMMA = 0.6
 MOST_CELLS, MOST_FIXES = 640, 5000
 """Along a side of one map, and in it. More would not show."""
-HEAT = LinearSegmentedColormap.from_list(
-    "range", ["#ffffff", "#fff3c4", "#fdd17a", "#f9a04f", "#e8692f", "#bd3a22"]
-)
+HEAT = LinearSegmentedColormap.from_list("range", SHADES)
 
 
 def new_axes(ax: Axes | None, size: tuple[float, float] = (6.4, 4.8)) -> Axes:
@@ -40,16 +41,26 @@ def new_axes(ax: Axes | None, size: tuple[float, float] = (6.4, 4.8)) -> Axes:
     return plt.subplots(figsize=size, layout="constrained")[1]
 
 
-def draw_density(ax: Axes, surface: Surface, colours: Colormap) -> None:
-    """Shaded by the share of the surface's own peak."""
-    parts = [
+def view_of(ax: Axes) -> Bounds:
+    (west, east), (south, north) = ax.get_xlim(), ax.get_ylim()
+    return west, south, east, north
+
+
+def density_parts(surface: Surface) -> list[Surface]:
+    """As much of its detail as a map can show."""
+    return [
         replace(part, values=part.extended()).coarsened(
             math.ceil(max(part.grid.shape) / MOST_CELLS)
         )
         for part in surface.onto(surface.crs).parts
     ]
-    peak = max(part.values.max() for part in parts)
-    for part in parts:
+
+
+def draw_density(ax: Axes, parts: Sequence[Surface], colours: Colormap, view: Bounds) -> None:
+    """Shaded by the share of the peak of those parts that are in view."""
+    parts = [part for part in parts if common(part.grid.bounds, view)]
+    peak = max((part.values.max() for part in parts), default=0)
+    for part in parts if peak else ():
         west, south, east, north = part.grid.bounds
         ax.imshow(
             part.values / peak,
@@ -60,6 +71,17 @@ def draw_density(ax: Axes, surface: Surface, colours: Colormap) -> None:
             interpolation="bilinear",
             interpolation_stage="data",
         )
+
+
+def level_line(level: float, levels: Sequence[float]) -> dict[str, Any]:
+    """The outermost level is solid, and the rest are told apart by their dashes."""
+    depth = len(levels) - 1 - list(levels).index(level)
+    dashes = ("-", (0, (3, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)))
+    return {"linestyle": dashes[depth % 4], "linewidth": 1.1 if depth == 0 else 0.9}
+
+
+def level_keys(levels: Sequence[float]) -> list[Line2D]:
+    return [Line2D([], [], color=INK, label=f"{lv:g}%", **level_line(lv, levels)) for lv in levels]
 
 
 def draw_polygons(ax: Axes, shape: Any, **style: Any) -> PathCollection:
@@ -76,20 +98,20 @@ def sample_of(points: Floats, most: int = MOST_FIXES) -> Floats:
     return points[:: max(1, -(-len(points) // most))].T
 
 
-def draw_fixes(ax: Axes, x: Floats, y: Floats, colour: str = INK) -> None:
-    size = float(np.clip(14 / len(x) ** 0.33, 0.9, 3)) if len(x) else 1
+def draw_fixes(ax: Axes, x: Floats, y: Floats, colour: str = INK, largest: float = 3) -> None:
+    size = float(np.clip(14 / len(x) ** 0.33, 0.9, largest)) if len(x) else 1
     alpha = 0.7 if len(x) < 300 else 0.35
     ax.plot(x, y, "o", color=colour, markersize=size, markeredgewidth=0, alpha=alpha, zorder=2)
 
 
-def frame(ax: Axes, bounds: Bounds) -> None:
+def frame(ax: Axes, bounds: Bounds, *, small: bool = False) -> None:
     """Show a square about `bounds` with no ticks, and a scale bar in metres."""
     west, south, east, north = bounds
-    half = max(east - west, north - south, 1e-3) * 0.58
-    x, y = (west + east) / 2, (south + north) / 2 - half * 0.04
+    half = max(east - west, north - south, 1e-3) * (0.72 if small else 0.58)
+    x, y = (west + east) / 2, (south + north) / 2 - half * (0.14 if small else 0.04)
     ax.set(xlim=(x - half, x + half), ylim=(y - half, y + half), xticks=[], yticks=[], aspect=1)
     for spine in ax.spines.values():
-        spine.set(color="#b8c0c6", linewidth=0.6)
+        spine.set(color=FAINT, linewidth=0.6)
     power = 10 ** math.floor(math.log10(half / 2))
     length = max(step * power for step in (1, 2, 5) if step * power <= half / 2 * 1.001)
     label = f"{length / 1000:,g} km" if length >= 1000 else f"{length:g} m"
@@ -98,11 +120,11 @@ def frame(ax: Axes, bounds: Bounds) -> None:
         length,
         label,
         "lower left",
-        size_vertical=half / 90,
+        size_vertical=half / (36 if small else 90),
         color=INK,
         frameon=False,
         label_top=True,
-        borderpad=0.6,
+        borderpad=0.15 if small else 0.6,
     )
-    bar.txt_label.get_children()[0].set_fontsize(8)
+    bar.txt_label.get_children()[0].set_fontsize(6 if small else 8)
     ax.add_artist(bar)

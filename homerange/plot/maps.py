@@ -1,55 +1,53 @@
-"""Range maps: a panel for each animal, or all of them on one axes."""
+"""The folder's range maps: sheets of panels, all animals together, and the population."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import cycle, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import shapely
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgba
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from pyproj import CRS
 
-from homerange.core.arrays import Floats
 from homerange.core.progress import counted
-from homerange.core.units import area_unit, figure
-from homerange.estimators import estimator_named
 from homerange.geometry.grid import Bounds, enclosing, extent, grown
-from homerange.geometry.projection import DEGREES, on_map, transform
+from homerange.geometry.projection import DEGREES, equal_area, transform, unit_vectors
 from homerange.geometry.reprojection import reprojected
 from homerange.geometry.surface import Surface
-from homerange.options.saving import MOST_PICTURED
+from homerange.options.saving import MOST_PICTURED, Saving
 from homerange.plot.charts import areas
-from homerange.plot.itinerary import journey_lines
+from homerange.plot.context import Context
 from homerange.plot.layers import (
     COLOURS,
     GAMMA,
     HEAT,
     INK,
-    draw_density,
-    draw_fixes,
     draw_polygons,
     frame,
+    level_keys,
+    level_line,
     new_axes,
-    sample_of,
 )
-from homerange.plot.text import figure_of, plain, save_figure, save_picture
-from homerange.results.home_range import SPLIT, HomeRange, positions_at_hand
+from homerange.plot.panels import JOURNEY, Marks, draw_panel, ring_key
+from homerange.plot.text import figure_of, save_picture
+from homerange.plot.together import draw_together
+from homerange.plot.underlays import read_underlays
+from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
-from homerange.results.summary import summary, summary_rows
+from homerange.results.summary import summary
 
 PANELS_PER_PAGE = 20
-PANEL, HEADING, GAP, FOOTER = 3.0, 0.52, 0.14, 0.62
+PANEL, HEADING, GAP, FOOTER = 3.0, 0.66, 0.28, 0.8
 """Inches."""
-WARNING = "#b3261e"
-LAND, JOURNEY = "#dcdcd6", "#0072b2"
 
 
 def write_pictures(
@@ -61,112 +59,123 @@ def write_pictures(
     *,
     show_fixes: bool,
 ) -> None:
-    """map.png, and map-2.png and so on for a large study; and areas.png for split animals."""
+    """map.png, and map-2.png and so on; map-all.png for several; areas.png for split animals."""
+    save = partial(save_picture, formats=run.plan[Saving].picture_formats)
+    context = context_of(run) if show_fixes else None
     if ranges and "group" in ranges[0].extras:
-        save_picture(figure_of(partial(areas, summary(ranges, run.levels))), folder, "areas")
+        save(figure_of(partial(areas, summary(ranges, run.levels))), folder, "areas")
+    ranges = ranges[:MOST_PICTURED]
+    frames = shared_frames(ranges, run.levels, show_fixes=show_fixes)
     pages = iter(lambda: list(islice(pictured, PANELS_PER_PAGE)), [])
-    count = math.ceil(min(len(ranges), MOST_PICTURED) / PANELS_PER_PAGE)
-    for page, some in enumerate(counted(pages, "drawing", count), 1):
-        name = "map.png" if page == 1 else f"map-{page}.png"
+    for page, some in enumerate(
+        counted(pages, "drawing", math.ceil(len(ranges) / PANELS_PER_PAGE))
+    ):
         dpi = 300 if len(some) == 1 else 200 if len(some) <= 9 else 130
-        save_figure(sheet(some, run.levels, show_fixes=show_fixes), folder / name, dpi)
+        name = f"map-{page + 1}" if page else "map"
+        save(sheet(some, run.levels, context, frames), folder, name, dpi=dpi)
+    if len(found := [each for each in ranges if each.has_area]) > 1:
+        save(overview(found, run.levels, context), folder, "map-all")
 
 
-def sheet(ranges: Sequence[HomeRange], levels: Sequence[float], *, show_fixes: bool) -> Figure:
+def context_of(run: Run) -> Context:
+    return Context(read_underlays(run.plan[Saving].underlay, run.crs))
+
+
+def add_context(figures: Iterable[Figure], crs: CRS, context: Context) -> None:
+    """To those of an analysis's figures that are maps."""
+    for ax in (figure.axes[0] for figure in figures):
+        if ax.images:
+            context.draw(ax, crs)
+
+
+def shared_frames(
+    ranges: Sequence[HomeRange], levels: Sequence[float], *, show_fixes: bool
+) -> dict[str, Bounds]:
+    """One scale for each animal's months or seasons, and one view if they lie near each other."""
+    animals: dict[str, dict[str, tuple[str, Bounds]]] = defaultdict(dict)
+    for each in (each for each in ranges if "group" in each.extras):
+        if boxes := Marks.of(each, levels, each.crs, show_fixes=show_fixes).boxes:
+            animals[each.extras["animal"]][each.id] = each.crs.srs, enclosing(*boxes)
+    frames = {}
+    for parts in animals.values():
+        planes, own = zip(*parts.values(), strict=True)
+        whole, side = enclosing(*own), max(map(_side, own))
+        together = len(set(planes)) == 1 and _side(whole) <= 2 * side
+        for id, (west, south, east, north) in zip(parts, own, strict=True):
+            x, y = (west + east) / 2, (south + north) / 2
+            frames[id] = whole if together else grown((x, y, x, y), side / 2, side / 2)
+    return frames
+
+
+def _side(box: Bounds) -> float:
+    return max(box[2] - box[0], box[3] - box[1])
+
+
+def sheet(
+    ranges: Sequence[HomeRange],
+    levels: Sequence[float],
+    context: Context | None,
+    frames: Mapping[str, Bounds],
+) -> Figure:
     columns = math.ceil(math.sqrt(len(ranges))) if len(ranges) != 3 else 3
     rows = math.ceil(len(ranges) / columns)
     side = PANEL * (1.8 if len(ranges) == 1 else 1)
-    width, height = columns * (side + GAP) + GAP, rows * (side + HEADING) + FOOTER
-    page = Figure((width, height))
-    for index, home_range in enumerate(ranges):
+    width, height = columns * (side + GAP) + GAP / 2, rows * (side + HEADING) + FOOTER
+    page, ringed = Figure((width, height)), False
+    for index, each in enumerate(ranges):
         row, column = divmod(index, columns)
-        left, bottom = GAP + column * (side + GAP), height - (row + 1) * (side + HEADING)
+        left, bottom = GAP + column * (side + GAP), height - (row + 1) * (side + HEADING) + 0.14
         ax = page.add_axes((left / width, bottom / height, side / width, side / height))
-        draw_panel(ax, home_range, levels, show_fixes=show_fixes)
-    keys = [
-        Line2D([], [], color=INK, label=f"{level:g}%", **_line(level, levels)) for level in levels
-    ]
-    keys += [Line2D([], [], color=INK, ls="", marker="o", ms=2.5, label="Fixes")] * show_fixes
-    if show_fixes and any(each.status in SPLIT for each in ranges):
-        keys.append(Line2D([], [], color=JOURNEY, linewidth=0.7, label="Travel"))
+        ringed |= draw_panel(ax, each, levels, context, frames.get(each.id))
+    keys, drawn = level_keys(levels), {line.get_color() for ax in page.axes for line in ax.lines}
+    keys += [Line2D([], [], color=INK, ls="", marker="o", ms=2.5, label="Fixes")] * (INK in drawn)
+    keys += [Line2D([], [], color=JOURNEY, linewidth=0.7, label="Travel")] * (JOURNEY in drawn)
     page.legend(
-        handles=keys,
-        loc="lower left",
-        bbox_to_anchor=(0, 0.12 / height),
-        ncols=5,
+        handles=keys + [ring_key()] * ringed,
+        loc="center left",
+        bbox_to_anchor=(GAP / 2 / width, 0.4 / height),
+        ncols=6 if columns > 2 else 3,
         frameon=False,
         fontsize=8,
         columnspacing=1.2,
     )
-    if any(home_range.surface is not None for home_range in ranges):
-        ax = page.add_axes((1 - (1.8 + 2 * GAP) / width, 0.4 / height, 1.8 / width, 0.08 / height))
+    if any(isinstance(image.norm, PowerNorm) for image in page.findobj(AxesImage)):
+        ax = page.add_axes((1 - (1.8 + GAP) / width, 0.45 / height, 1.8 / width, 0.08 / height))
         scale = ScalarMappable(PowerNorm(GAMMA, 0, 100), HEAT)
         page.colorbar(scale, ax, orientation="horizontal", ticks=[0, 10, 25, 50, 100])
         ax.tick_params(labelsize=7, length=2, pad=1)
-        ax.set_xlabel("Density, % of the panel's peak", fontsize=7, labelpad=1)
+        ax.set_xlabel("Density, % of each map's peak", fontsize=7, labelpad=1)
     return page
 
 
-def draw_panel(
-    ax: Axes, home_range: HomeRange, levels: Sequence[float], *, show_fixes: bool
-) -> None:
-    """One animal in its working CRS, with its areas above it."""
-    shapes = home_range.shapes(levels)
-    _heading(ax, home_range, levels)
-    boxes = [shape.bounds for shape in shapes.values() if not shape.is_empty]
-    x, y = sample_of(positions_at_hand(home_range)) if show_fixes else np.zeros((2, 0))
-    if len(x) and np.isfinite(x).all():
-        draw_fixes(ax, x, y)
-        _draw_lines(ax, *journey_lines(home_range), JOURNEY)
-        boxes.append(extent(x, y))
-    if not boxes:
-        ax.set(xticks=[], yticks=[])
-        return
-    if home_range.surface is not None:
-        draw_density(ax, home_range.surface, HEAT)
-    for level, shape in reversed(shapes.items()):
-        fill = "none" if home_range.surface else to_rgba(HEAT(0.75), 0.3)
-        draw_polygons(ax, shape, edgecolor=INK, facecolor=fill, **_line(level, levels))
-    bounds = enclosing(*boxes)
-    _draw_land(ax, home_range, bounds)
-    frame(ax, bounds)
-    if show_fixes and on_map(home_range.crs):
-        centre = np.array([bounds[:2], bounds[2:]]).mean(axis=0)
-        (east,), (north,) = transform(centre[:1], centre[1:], home_range.crs, DEGREES)
-        place = f"{abs(north):.2f}°{'NS'[int(north < 0)]} {abs(east):.2f}°{'EW'[int(east < 0)]}"
-        ax.text(0.98, 0.02, place, transform=ax.transAxes, ha="right", fontsize=7, color="#5c6a73")
+def overview(
+    ranges: Sequence[HomeRange], levels: Sequence[float], context: Context | None
+) -> Figure:
+    levels = levels[-1:] if len(ranges) > len(COLOURS) else levels
+    page = Figure((7.5, 5.6))
+    ax = page.add_axes((0.04, 0.05, 0.695, 0.93))
+    draw_together(ax, ranges, levels, common_plane(ranges, levels), context)
+    if legend := ax.get_legend():  # the page widens for long ids, and the map keeps its size
+        width = 5.7 + legend.get_window_extent().width / page.dpi
+        page.set_figwidth(width)
+        ax.set_position((0.3 / width, 0.05, 5.21 / width, 0.93))
+    return page
 
 
-def draw_together(
-    ax: Axes, ranges: Sequence[HomeRange], levels: Sequence[float], crs: CRS, *, show_fixes: bool
-) -> None:
-    """Every animal in its own colour, in `crs`."""
-    boxes, keys = [], []
-    for home_range, colour in zip(ranges, cycle(COLOURS)):
-        if home_range.surface is not None and home_range.crs == crs and len(ranges) <= 20:
-            fade = [to_rgba(colour, 0), to_rgba(colour, 0.75)]
-            draw_density(ax, home_range.surface, LinearSegmentedColormap.from_list("fade", fade))
-        for level, shape in home_range.shapes(levels).items():
-            moved = reprojected(shape, home_range.crs, crs)
-            draw_polygons(ax, moved, edgecolor=colour, **_line(level, levels))
-            boxes += [] if moved.is_empty else [moved.bounds]
-        if show_fixes:
-            x, y = sample_of(positions_at_hand(home_range), max(20_000 // len(ranges), 50))
-            draw_fixes(ax, *transform(x, y, home_range.crs, crs), colour)
-            x, y = journey_lines(home_range, max(20_000 // len(ranges), 200))
-            _draw_lines(ax, *transform(x, y, home_range.crs, crs), colour)
-        status = "" if home_range.status == "ok" else f" ({home_range.status})"
-        keys.append(Line2D([], [], color=colour, label=plain(home_range.id, 24) + status))
-    if boxes and crs.axis_info[0].unit_conversion_factor == 1:
-        frame(ax, enclosing(*boxes))
-    elif boxes:
-        west, south, east, north = enclosing(*boxes)
-        west, south, east, north = grown((west, south, east, north), *[(east - west) / 20] * 2)
-        aspect = 1 / math.cos(math.radians((south + north) / 2)) if crs.is_geographic else 1
-        ax.set(xlim=(west, east), ylim=(south, north), aspect=abs(aspect))
-    keys = keys if len(keys) <= 16 else []
-    keys += [Line2D([], [], color=INK, label=f"{lv:g}%", **_line(lv, levels)) for lv in levels]
-    ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
+def common_plane(ranges: Sequence[HomeRange], levels: Sequence[float]) -> CRS:
+    """The ranges' own, or an equal-area one about them all, or degrees if they span the globe."""
+    if len({each.crs.srs for each in ranges}) == 1:
+        return ranges[0].crs
+    corners = [
+        unit_vectors(*transform(np.array(box[::2]), np.array(box[1::2]), each.crs, DEGREES))
+        for each in ranges
+        for box in Marks.of(each, levels, each.crs, show_fixes=False).boxes
+    ]
+    points = np.vstack(corners)
+    x, y, z = middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    if not (points @ middle).min() > np.linalg.norm(middle) * math.cos(math.radians(50)):
+        return DEGREES
+    return equal_area(math.degrees(math.atan2(y, x)), math.degrees(math.atan2(z, math.hypot(x, y))))
 
 
 def population_map(
@@ -193,51 +202,8 @@ def population_map(
     if sites is not None and surface.crs is not None:
         shares, keys = list(sites["share"])[::-1], []
         for share, shape in sites.dropna().set_index("share").geometry.items():
-            look = _line(share, shares)
+            look = level_line(share, shares)
             draw_polygons(ax, reprojected(shape, sites.crs, surface.crs), edgecolor=INK, **look)
             keys.append(Line2D([], [], color=INK, label=f"{share:g}% of animals", **look))
         ax.legend(handles=keys, loc="upper left", frameon=False, fontsize=8)
     return ax
-
-
-def _draw_lines(ax: Axes, x: Floats, y: Floats, colour: str) -> None:
-    if len(x):
-        ax.plot(x, y, color=colour, linewidth=0.7, zorder=2)
-
-
-def _line(level: float, levels: Sequence[float]) -> dict[str, Any]:
-    """The outermost level is solid, and the rest are told apart by their dashes."""
-    depth = len(levels) - 1 - list(levels).index(level)
-    dashes = ("-", (0, (3, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)))
-    return {"linestyle": dashes[depth % 4], "linewidth": 1.1 if depth == 0 else 0.9}
-
-
-def _heading(ax: Axes, home_range: HomeRange, levels: Sequence[float]) -> None:
-    ax.set_title(plain(home_range.id, 24), loc="left", y=1, pad=15, fontsize=10, weight="bold")
-    text = home_range.status.replace("_", " ")
-    if home_range.has_area:
-        *_, row = summary_rows(home_range, levels)
-        size, unit = area_unit([row["area_m2"]])
-        kind = estimator_named(home_range.method).quantity
-        text = f"{row['level']:g}% {kind} {figure(row['area_m2'] / size)} {unit}"
-        if home_range.limits is not None:
-            text += f" ({figure(row['low_m2'] / size)} to {figure(row['high_m2'] / size)})"
-    style: dict[str, Any] = {
-        "xycoords": "axes fraction",
-        "textcoords": "offset points",
-        "fontsize": 8,
-    }
-    ax.annotate(f"{text}, n = {home_range.n:,}", (0, 1), (0, 4), color=INK, **style)
-    if home_range.status == "unbounded":
-        ax.annotate("unbounded", (0, 1), (4, -12), color=WARNING, weight="bold", **style)
-    elif home_range.has_area and home_range.status != "ok":
-        ax.annotate(home_range.status.replace("_", " "), (0, 1), (4, -12), color=INK, **style)
-
-
-def _draw_land(ax: Axes, home_range: HomeRange, bounds: Bounds) -> None:
-    """Grey out what lies beyond the boundary."""
-    if home_range.region is not None:
-        side = max(bounds[2] - bounds[0], bounds[3] - bounds[1])
-        land = shapely.box(*grown(bounds, side, side)).difference(home_range.region)
-        land = shapely.orient_polygons(land)
-        draw_polygons(ax, land, facecolor=LAND, edgecolor="#8d8d85", linewidth=0.5, zorder=1)

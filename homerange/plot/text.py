@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from homerange.core.units import shortened
+from homerange.plot.fonts import fit_fonts
 
-DPI = 200
+DPI, PRINT_DPI = 200, 300
 LONGEST_TITLE = 160
 SMALLEST = 0.7
 """Text shrinks to this share of its size before it takes a second line."""
@@ -57,7 +59,9 @@ def _any_letters() -> Iterator[None]:
 
 
 def save_figure(figure: Figure, path: Path, dpi: float = DPI) -> None:
-    with _any_letters():
+    # Journals ask for TrueType in a PDF, but many East Asian fonts can only be embedded as Type 3.
+    embedding = 3 if fit_fonts(figure) else 42
+    with _any_letters(), rc_context({"pdf.fonttype": embedding}):
         extra = {"pil_kwargs": {"compress_level": 2}} if path.suffix == ".png" else {}
         figure.savefig(path, dpi=dpi, **extra)  # type: ignore[arg-type]
 
@@ -67,7 +71,7 @@ def save_picture(
 ) -> None:
     """As PNG, and in any further formats."""
     for suffix in dict.fromkeys(("png", *formats)):
-        save_figure(figure, folder / f"{stem}.{suffix}", dpi)
+        save_figure(figure, folder / f"{stem}.{suffix}", dpi if suffix == "png" else PRINT_DPI)
 
 
 def figure_of(draw: Callable[[Axes], object]) -> Figure:

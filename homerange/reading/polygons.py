@@ -63,6 +63,15 @@ def read_polygons(source: Any, crs_if_none: CRS, *, layer: str | None = None) ->
 
 
 def _from_file(path: Path, crs_if_none: CRS, layer: str | None) -> list[Any]:
+    frames, layers = layers_in(path)
+    if not frames:
+        return [_from_table(path, crs_if_none, layer)]
+    with files.opening(path.name):
+        return frames if layer is None else in_layer(frames, layers, layer)
+
+
+def layers_in(path: Path) -> tuple[list[Any], list[str]]:
+    """A GeoDataFrame for each layer of a GIS file, and their names. A plain table has none."""
     import geopandas
 
     frames, layers = [], []
@@ -77,9 +86,7 @@ def _from_file(path: Path, crs_if_none: CRS, layer: str | None) -> list[Any]:
                     if shapes is not None:
                         frames.append(geopandas.GeoDataFrame(columns, geometry=shapes, crs=crs))
                         layers.append(name)
-        if frames:
-            return frames if layer is None else in_layer(frames, layers, layer)
-    return [_from_table(path, crs_if_none, layer)]
+    return frames, layers
 
 
 def _from_table(source: Any, crs_if_none: CRS, layer: str | None) -> Any:

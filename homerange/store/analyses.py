@@ -14,6 +14,7 @@ from homerange.options.analysing import ANALYSES, MAP_ANALYSES
 from homerange.options.plan import Plan
 from homerange.options.saving import Saving
 from homerange.store.rasters import geotiff
+from homerange.store.styles import plain_style, raster_style
 from homerange.store.tables import read_table, write_table
 from homerange.store.vectors import layer_in, read_frame, write_polygons
 
@@ -38,7 +39,7 @@ class SavedAnalysis(Analysis):
 
     kind: type[Analysis]
     files: Mapping[str, bytes]
-    """Its rasters and pictures."""
+    """Its rasters, styles and pictures."""
 
     def __getattr__(self, name: str) -> Any:
         if name in ("name", "title", "about", "stems"):
@@ -54,8 +55,10 @@ def write_analysis(stage: Path, analysis: Analysis, saving: Saving, crs: CRS) ->
         write_table(table, stage / f"{name}.csv")
     for name, layer in analysis.layers.items():
         write_polygons(layer_in(layer, crs), stage, name, saving.format)
+        (stage / f"{name}.qml").write_bytes(plain_style())
     for name, raster in rasters_of(analysis).items():
         (stage / f"{name}.tif").write_bytes(geotiff(raster))
+        (stage / f"{name}.qml").write_bytes(raster_style(raster))
     for name, content in analysis.files.items() if isinstance(analysis, SavedAnalysis) else ():
         if saving.pictures or not name.endswith(PICTURES):
             (stage / name).write_bytes(content)
@@ -79,5 +82,5 @@ def read_analyses(
             layers=layers,
             highlights=tuple(tables.values()),
             options=Plan.pick((ANALYSES | MAP_ANALYSES)[kind.name], settings).sets,
-            files={p.name: p.read_bytes() for p in own if p.suffix in (".tif", *PICTURES)},
+            files={p.name: p.read_bytes() for p in own if p.suffix in (".tif", ".qml", *PICTURES)},
         )

@@ -12,6 +12,7 @@ from homerange.analysis.base import Analysis
 from homerange.core.errors import InputError
 from homerange.core.progress import report
 from homerange.options.saving import MOST_PICTURED, Saving
+from homerange.options.sport import Drawing
 from homerange.options.written import settings
 from homerange.results.home_range import LIMITS, HomeRange, without_fixes
 from homerange.results.record import Run
@@ -22,6 +23,7 @@ from homerange.store.groups import Encoder
 from homerange.store.names import Names
 from homerange.store.record import write_record
 from homerange.store.staging import staged
+from homerange.store.styles import isopleth_style
 from homerange.store.tables import write_table
 from homerange.store.vectors import isopleth_frame, polygon_crs, write_polygons
 
@@ -39,6 +41,8 @@ class Written:
 def write_results(
     study: Study, folder: Path, saving: Saving, analyses: Sequence[Analysis] = ()
 ) -> Written:
+    formats = saving.picture_formats or study.run.plan[Drawing].picture_formats
+    saving = replace(saving, picture_formats=formats)
     run = replace(study.run, plan=study.run.plan.including(saving))
     crs = polygon_crs(saving, run.crs)
     _check(run, saving, analyses)
@@ -65,6 +69,10 @@ def _check(run: Run, saving: Saving, analyses: Sequence[Analysis]) -> None:
             "These results have no confidence limits: only animals' ranges under the default "
             "bandwidth do. Leave out --limit-polygons."
         )
+    if saving.underlay:
+        from homerange.store.pictures import check_underlay
+
+        check_underlay(run)
     if len({each.name for each in analyses}) < len(analyses):
         raise InputError(
             "Two analyses of one kind would write the same files. Save each in its own folder."
@@ -100,6 +108,8 @@ def _write_tables(
     saving, isopleths = run.plan[Saving], isopleth_frame(ranges, run.levels, crs)
     write_table(pd.DataFrame(isopleths.drop(columns="geometry")), stage / "summary.csv")
     write_polygons(isopleths, stage, "isopleths", saving.format)
+    style = isopleth_style([each.id for each in ranges if each.has_area], run.levels, saving.format)
+    (stage / "isopleths.qml").write_bytes(style)
     write_table(excluded, stage / "excluded.csv")
     if any(each.model for each in ranges):
         write_table(model_table(ranges), stage / "models.csv")
@@ -109,3 +119,4 @@ def _write_tables(
     for limit in LIMITS * saving.limit_polygons:
         frame = isopleth_frame(ranges, run.levels, crs, limit)
         write_polygons(frame, stage, f"isopleths_{limit}", saving.format)
+        (stage / f"isopleths_{limit}.qml").write_bytes(style)

@@ -21,6 +21,7 @@ from homerange.results.home_range import (
 )
 from homerange.results.sample import Sample
 from homerange.store.rasters import PLANE, geotiff, read_density
+from homerange.store.styles import density_style
 from homerange.version import __version__
 
 RASTER, WINDOW, POSITIONS = "rasters/{}.tif", "windows/{}.{}.tif", "reopen/{}.npy"
@@ -65,7 +66,7 @@ class Encoder:
                 own = tags | {PLANE: (window.crs or result.crs).srs}
                 raster = Raster.of_density(window, own, ranking.volume(window.values))
                 files[WINDOW.format("{}", number)] = geotiff(raster)
-        return files
+        return files | {name.removesuffix("tif") + "qml": density_style() for name in files}
 
 
 def with_surface(result: HomeRange, folder: Path, stem: str) -> HomeRange:

@@ -88,7 +88,8 @@ def _require_files(record: Record, folder: Path) -> None:
         if Path(stem).name != stem:
             raise ValueError(f"{stem} would lead out of the folder")
     for name in record["files"]:
-        if name.startswith(("rasters/", "windows/")) and not (folder / name).is_file():
+        needed = name.startswith(("rasters/", "windows/")) and name.endswith(".tif")
+        if needed and not (folder / name).is_file():
             raise InputError(f"{name} is missing. Put it back, or run the estimate again.")
 
 

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from homerange.core.progress import counted
+from homerange.options.saving import Saving
 from homerange.plot.heat.figures import in_lineup, portraits, sheet
 from homerange.plot.heat.scales import Showing
 from homerange.plot.heat.teams import team_shape
@@ -35,6 +37,8 @@ def write_pictures(
     """Write the squad sheet, each team's pages and each map's own picture, on one colour scale."""
     maps = list(pictured)
     showing = Showing.of(run, maps)
+    formats = {"picture_formats": run.plan[Saving].picture_formats}
+    showing = replace(showing, pitch=showing.pitch.styled(formats))
     maps = in_lineup(maps, showing)
     _save_slide(sheet(maps, showing), folder, "map", showing)
     _write_teams(folder / "teams", in_lineup(showing.maps, showing), showing)

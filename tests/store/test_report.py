@@ -276,7 +276,7 @@ def test_players_have_a_report(visit, run, deer_file, tmp_path):
 
 
 def test_a_large_study_stays_small_and_usable(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr("homerange.plot.maps.save_figure", lambda *_, **__: None)
+    monkeypatch.setattr("homerange.plot.maps.save_picture", lambda *_, **__: None)
     frame = hr.simulate(500, tau_position="10h", animals=200, seed=0)
     hr.estimate(frame, bandwidth=150).save(tmp_path)
     assert (tmp_path / "report.html").stat().st_size < 15e6
