@@ -1,7 +1,8 @@
 """Boundaries, barriers and templates, brought onto each working plane."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,12 +10,13 @@ import shapely
 from pyproj import CRS
 
 from homerange.core.errors import InputError
-from homerange.geometry.grid import Bounds, Grid
+from homerange.geometry.grid import Bounds, Grid, common, enclosing, grown
 from homerange.geometry.land import land
 from homerange.geometry.place import Place
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import (
     DEGREES,
+    Site,
     is_undistorted,
     on_map,
     transform,
@@ -40,6 +42,7 @@ class Boundaries:
     barrier: Any = None
     template: tuple[Grid, CRS] | None = None
     _places: dict[str, Place] = field(default_factory=dict)
+    _windows: dict[str, Bounds] = field(default_factory=dict)
 
     @classmethod
     def read(cls, options: Placing, crs: CRS) -> Self:
@@ -74,11 +77,32 @@ class Boundaries:
             )
         return self._places[plane.srs]
 
+    def around(self, sites: Mapping[str, Site], planes: Mapping[str, CRS]) -> Self:
+        """With a barrier of land kept to what the groups can reach: a hemisphere's takes long."""
+        windows: dict[str, Bounds] = {}
+        for id, site in sites.items() if isinstance(self.barrier, str) else ():
+            plane = planes[id] if self.template is None else self.template[1]
+            window = _within_reach(site, plane)
+            windows[plane.srs] = enclosing(window, windows.get(plane.srs, window))
+        return replace(self, _windows=windows)
+
     def _barrier_on(self, plane: CRS) -> shapely.Geometry:
-        if isinstance(self.barrier, str):
-            west, south, east, north = _near_window(plane)
-            return land((west, max(south, -90), east, min(north, 90)), plane)
-        return shapely.union_all(onto_plane(self.barrier, plane))
+        if not isinstance(self.barrier, str):
+            return shapely.union_all(onto_plane(self.barrier, plane))
+        near = _near_window(plane)
+        west, south, east, north = common(near, self._windows.get(plane.srs, near)) or near
+        return land((west, max(south, -90), east, min(north, 90)), plane)
+
+
+def _within_reach(site: Site, plane: CRS) -> Bounds:
+    """A range and its upper limit can spread several times as far as the fixes."""
+    west, _, east, _ = _near_window(plane)
+    x, y, z = site.centre
+    middle, latitude = (west + east) / 2, math.degrees(math.atan2(z, math.hypot(x, y)))
+    longitude = middle + (math.degrees(math.atan2(y, x)) - middle + 180) % 360 - 180
+    up = 4 * site.reach + 5
+    across = up / max(math.cos(math.radians(min(abs(latitude) + up, 90))), 1e-3)
+    return grown((longitude, latitude, longitude, latitude), across, up)
 
 
 def is_land(barrier: object) -> bool:

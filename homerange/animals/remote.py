@@ -90,7 +90,9 @@ class RemoteStudy:
         said = [*(file.notes for file in files), *(notes for _, notes in looks)]
         notes = tuple(dict.fromkeys(chain.from_iterable(said)))
         self.run = run_of(plan, inputs_of(paths, plan), crs, rows, notes)
-        planes = choose_planes({id: site for some in sites for id, site in some.items()}, crs)
+        every = {id: site for some in sites for id, site in some.items()}
+        planes = choose_planes(every, crs)
+        self._boundaries = self._boundaries.around(every, planes)
         check_count(len(planes))
         self._tasks = [
             (batch, {id: planes[id] for id in some})

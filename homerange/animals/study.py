@@ -69,7 +69,8 @@ def local_study(sources: list[Any], plan: Plan) -> LocalStudy:
     run = run_of(plan, inputs_of(sources, plan, fixes), fixes.crs, len(fixes), fixes.notes)
     animals = Animals.of(fixes, plan)
     boundaries = Boundaries.read(plan[Placing], fixes.crs)
-    return animals.study(run, boundaries, choose_planes(animals.sites(), fixes.crs))
+    planes = choose_planes(sites := animals.sites(), fixes.crs)
+    return animals.study(run, boundaries.around(sites, planes), planes)
 
 
 def choose_planes(sites: Mapping[str, Site], crs: CRS) -> dict[str, CRS]:

@@ -104,6 +104,8 @@ class Site:
     """A unit vector."""
     undistorted: bool
     """Whether the input's own CRS gives true areas there."""
+    reach: float
+    """Degrees of arc from the centre to about its furthest fix."""
 
 
 def locate(x: Floats, y: Floats, groups: Sequence[Ints], crs: CRS) -> list[Site]:
@@ -117,10 +119,18 @@ def locate(x: Floats, y: Floats, groups: Sequence[Ints], crs: CRS) -> list[Site]
     # For a group spread round the globe, any of its fixes is as good a centre.
     centres = np.where(np.linalg.norm(centres, axis=1)[:, None] < 0.1, samples[:, 0], centres)
     centres /= np.linalg.norm(centres, axis=1)[:, None]
+    rows = np.concatenate([group[_extremes(x[group], y[group])] for group in groups])
+    edges = unit_vectors(*transform(x[rows], y[rows], crs, DEGREES)).reshape(len(groups), -1, 3)
+    nearness = (np.hstack([samples, edges]) * centres[:, None]).sum(axis=2).min(axis=1)
+    reaches = np.degrees(np.arccos(nearness.clip(-1, 1)))
     return [
-        Site(centre, crs.is_projected and is_undistorted(x[group], y[group], crs))
-        for centre, group in zip(centres, groups, strict=True)
+        Site(centre, crs.is_projected and is_undistorted(x[group], y[group], crs), float(reach))
+        for centre, group, reach in zip(centres, groups, reaches, strict=True)
     ]
+
+
+def _extremes(x: Floats, y: Floats) -> Ints:
+    return np.array([x.argmin(), x.argmax(), y.argmin(), y.argmax()])
 
 
 def is_undistorted(x: Floats, y: Floats, crs: CRS) -> bool:
@@ -128,7 +138,7 @@ def is_undistorted(x: Floats, y: Floats, crs: CRS) -> bool:
     if not crs.is_projected or crs.axis_info[0].unit_conversion_factor != 1:
         return False
     # Measured on the ellipsoid: PROJ's own factors take Web Mercator's sphere at its word.
-    probes = np.array([0, len(x) // 2, x.argmin(), x.argmax(), y.argmin(), y.argmax()])
+    probes = np.array([0, len(x) // 2, *_extremes(x, y)])
     east = x[probes] + np.array([[0.0], [10.0], [0.0]])
     north = y[probes] + np.array([[0.0], [0.0], [10.0]])
     lon, lat = (a.reshape(3, -1) for a in transform(east.ravel(), north.ravel(), crs, DEGREES))

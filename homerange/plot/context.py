@@ -54,7 +54,13 @@ def _draw_coast(ax: Axes, crs: CRS, window: Bounds) -> None:
         sea = shapely.box(*grown(view, margin, margin))
         draw_polygons(ax, sea, facecolor=WATER, linewidth=0, zorder=-3)
         draw_polygons(ax, ground, facecolor=GROUND, linewidth=0, zorder=-2)
-        # Over the density, which would hide a colony's island.
-        draw_polygons(
-            ax, ground, edgecolor=COAST, linewidth=0.25 if km > WIDE_KM else 0.6, zorder=1
-        )
+        _draw_over_density(ax, ground, close=km <= WIDE_KM)
+
+
+def _draw_over_density(ax: Axes, ground: shapely.MultiPolygon, *, close: bool) -> None:
+    """The shoreline, and a wash on islets, since a colony's would be lost under its peak."""
+    if close:
+        parts = shapely.get_parts(ground)
+        islets = parts[shapely.area(parts) < shapely.box(*view_of(ax)).area / 20]
+        draw_polygons(ax, islets, facecolor=GROUND, alpha=0.6, linewidth=0, zorder=1)
+    draw_polygons(ax, ground, edgecolor=COAST, linewidth=0.5 if close else 0.25, zorder=1)

@@ -99,9 +99,11 @@ def _draw_among_others(
         fill = to_rgba(colour, 0 if marked else 0.1)
         draw_polygons(ax, shape, edgecolor=colour, facecolor=fill, **level_line(level, levels))
     if marked and not marks.outermost.is_empty:
-        core = marks.shapes[min(marks.shapes)]
-        spot = shapely.get_coordinates(shapely.point_on_surface(core))
-        ax.scatter(*spot.T, s=22, c=colour, marker=marker, edgecolors="white", lw=0.5, zorder=5)
+        outline = max(marks.outermost.geoms, key=lambda patch: patch.area).exterior
+        spot = shapely.get_coordinates(
+            shapely.line_interpolate_point(outline, (0.2, 0.5, 0.8), True)
+        )
+        ax.scatter(*spot.T, s=16, c=colour, marker=marker, edgecolors="white", lw=0.5, zorder=5)
     draw_rings(ax, small := specks(ax, marks.outermost), colour)
     return bool(small)
 

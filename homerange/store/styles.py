@@ -55,8 +55,8 @@ def raster_style(raster: Raster) -> bytes:
     if np.nanmin(values) < 0:
         stops = [(-top, COLOURS[0]), (0, "#ffffff00"), (top, COLOURS[1])]
     else:
-        counts = np.unique(np.linspace(1, top, len(SHADES) - 1).round())
-        stops = [(0, SHADES[0]), *zip(counts.tolist(), SHADES[-len(counts) :], strict=True)]
+        counts = np.unique(np.linspace(0, top, len(SHADES)).round()).tolist()
+        stops = [(count, SHADES[round(count / top * (len(SHADES) - 1))]) for count in counts]
     return _ramp(1, [(value, colour, f"{value:.4g}") for value, colour in stops])
 
 
