@@ -28,7 +28,7 @@ class Rings(NamedTuple):
     level: Ints
     area_km2: Floats
     start: Ints
-    count: Ints
+    size: Ints
     boxes: Floats
     points: Floats
 
@@ -46,9 +46,9 @@ def land(window: Bounds, plane: CRS, detail: Detail = "i", least_lake: float = 0
     islands = _pieces(rings, (rings.level == ISLAND_IN_LAKE) & large, window)
     # Piece by piece, since one overlay of a whole hemisphere takes minutes.
     holder, held = shapely.STRtree(lakes).query(ground, "intersects")
-    for at in np.unique(holder):
-        ground[at] = ground[at].difference(
-            shapely.disjoint_subset_union_all(lakes[held[holder == at]])
+    for at in map(int, np.unique(holder)):
+        ground[at] = shapely.difference(
+            ground[at], shapely.disjoint_subset_union_all(lakes[held[holder == at]])
         )
     parts = _polygons(transform_shapes(np.append(ground, islands), DEGREES, plane))
     return polygonal(shapely.disjoint_subset_union_all(parts))
@@ -57,11 +57,12 @@ def land(window: Bounds, plane: CRS, detail: Detail = "i", least_lake: float = 0
 def _pieces(rings: Rings, wanted: Mask, window: Bounds) -> NDArray[np.object_]:
     west, south, east, north = window
     left, bottom, right, top = rings.boxes.T
-    wanted = wanted & (bottom < north) & (top > south) & (rings.count > 3)
-    whole, cut = [], []
+    wanted = wanted & (bottom < north) & (top > south) & (rings.size > 3)
+    whole: list[shapely.Polygon] = []
+    cut: list[shapely.Polygon] = []
     for lap in (-360, 0, 360):
         for at in np.flatnonzero(wanted & (left + lap < east) & (right + lap > west)):
-            points = rings.points[rings.start[at] :][: rings.count[at]] + np.array([lap, 0])
+            points = rings.points[rings.start[at] :][: rings.size[at]] + np.array([lap, 0])
             (cut if left[at] == -180 or right[at] == 180 else whole).append(shapely.Polygon(points))
     shapes = _polygons([*whole, shapely.union_all(_polygons(cut))])
     # Its edges, which are straight in degrees, must be free to curve on the plane.

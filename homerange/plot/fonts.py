@@ -1,9 +1,11 @@
 """System fonts for letters that matplotlib's own lacks, as in Chinese, Japanese and Korean."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
 from matplotlib.artist import Artist
+from matplotlib.axis import Axis
 from matplotlib.font_manager import FontEntry, findfont, findSystemFonts, fontManager, get_font
 from matplotlib.text import Text
 
@@ -13,7 +15,7 @@ PREFERRED = ("Noto Sans", "Source Han Sans", "PingFang", "Hiragino", "YaHei", "G
 def fit_fonts(artist: Artist) -> bool:
     """Give each text in it the further fonts that it needs. Says whether any has such letters."""
     foreign = False
-    for text in artist.findobj(Text):
+    for text in _texts(artist):
         if missing := _lacking(text):
             foreign = True
             if fonts := _fonts_for(missing):
@@ -21,6 +23,16 @@ def fit_fonts(artist: Artist) -> bool:
                 text.set_fontfamily(list(dict.fromkeys(families)))
                 text.set_fontweight(fonts[0].weight)  # many come in one weight only
     return foreign
+
+
+def _texts(artist: Artist) -> Iterator[Text]:
+    if isinstance(artist, Text):
+        yield artist
+    elif not isinstance(artist, Axis):
+        for child in artist.get_children():
+            yield from _texts(child)
+    elif artist.axes.axison:  # asking makes the ticks, which is slow
+        yield from (artist.label, *artist.get_ticklabels())
 
 
 def _lacking(text: Text) -> frozenset[int]:

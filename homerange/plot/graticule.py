@@ -27,7 +27,7 @@ def degrees_shown(ax: Axes, crs: CRS) -> Bounds | None:
     middle = longitude[len(longitude) // 2]
     longitude = (longitude - middle + 180) % 360 + middle - 180
     box = longitude.min(), latitude.min(), longitude.max(), latitude.max()
-    box = grown(box, np.ptp(longitude) / 50, np.ptp(latitude) / 50)
+    box = grown(box, (box[2] - box[0]) / 50, (box[3] - box[1]) / 50)
     for pole in (-90, 90):
         (x,), (y,) = transform(np.zeros(1), np.array([float(pole)]), DEGREES, crs)
         if west < x < east and south < y < north:
@@ -47,7 +47,7 @@ def draw_graticule(ax: Axes, crs: CRS, window: Bounds) -> None:
 
 def _lines(ax: Axes, crs: CRS, window: Bounds, axis: int) -> tuple[list[Floats], dict[float, str]]:
     """Meridians for axis 0 and parallels for 1: the fewest that label their edge twice."""
-    (low, high), along = window[axis::2], np.linspace(*window[1 - axis :: 2], 90)
+    (low, high), along = window[axis::2], np.linspace(window[1 - axis], window[3 - axis], 90)
     view, order = view_of(ax), slice(None, None, -1 if axis else 1)
     tried = []
     for step in [step for step in STEPS if 2 <= (high - low) / step <= 18][::-1]:

@@ -11,17 +11,21 @@ from shapely import MultiPolygon
 from homerange.core.arrays import Floats
 from homerange.geometry.grid import Bounds
 from homerange.plot.layers import INK, view_of
+from homerange.results.home_range import Shapes
 
 SPECK, INSET, EDGE = 0.05, 0.27, 0.015
 """Shares of the map's side."""
 MOST_INSETS = 4
 
 
-def specks(ax: Axes, shape: MultiPolygon) -> list[Bounds]:
+def specks(ax: Axes, shapes: Shapes) -> list[Bounds]:
     """The clusters of patches that are too small to read, largest first.
 
-    A range that mostly shows has none: its outlying crumbs are no sites of their own.
+    Where a range mostly shows, its outlying crumbs count only if they hold some of its core.
     """
+    if not shapes:
+        return []
+    shape, core = shapes[max(shapes)], shapes[min(shapes)]
     west, _, east, _ = view_of(ax)
     side, patches = east - west, shapely.get_parts(shape)
     halos = shapely.buffer(shapely.envelope(patches), side * SPECK / 4, join_style="mitre")
@@ -31,7 +35,7 @@ def specks(ax: Axes, shape: MultiPolygon) -> list[Bounds]:
     ]
     small = [each for each in clusters if np.ptp(_corners(each), axis=0).max() < side * SPECK]
     if shape.area > (side * SPECK * 2) ** 2:
-        return []
+        small = [each for each in small if len(shapes) > 1 and each.intersects(core)]
     return [each.bounds for each in sorted(small, key=lambda each: -each.area)]
 
 
@@ -40,7 +44,7 @@ def _corners(shape: MultiPolygon) -> Floats:
 
 
 def centres(boxes: list[Bounds]) -> Floats:
-    return np.reshape(boxes, (-1, 2, 2)).mean(axis=1)
+    return np.asarray(np.reshape(boxes, (-1, 2, 2)).mean(axis=1))
 
 
 def draw_rings(ax: Axes, boxes: list[Bounds], colour: str) -> None:
@@ -71,4 +75,5 @@ def insets(ax: Axes, boxes: list[Bounds], content: Floats) -> Iterator[tuple[Axe
 
 
 def _clear_of(places: Floats, points: Floats, reach: float) -> Floats:
-    return places[~(np.abs(places[:, None] - points).max(axis=2) < reach).any(axis=1)]
+    near = np.abs(places[:, None] - points).max(axis=2) < reach
+    return places[np.flatnonzero(~near.any(axis=1))]

@@ -13,7 +13,6 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
-from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from pyproj import CRS
@@ -139,7 +138,8 @@ def sheet(
         fontsize=8,
         columnspacing=1.2,
     )
-    if any(isinstance(image.norm, PowerNorm) for image in page.findobj(AxesImage)):
+    images = [im for ax in page.axes for each in (ax, *ax.child_axes) for im in each.images]
+    if any(isinstance(image.norm, PowerNorm) for image in images):
         ax = page.add_axes((1 - (1.8 + GAP) / width, 0.45 / height, 1.8 / width, 0.08 / height))
         scale = ScalarMappable(PowerNorm(GAMMA, 0, 100), HEAT)
         page.colorbar(scale, ax, orientation="horizontal", ticks=[0, 10, 25, 50, 100])

@@ -117,7 +117,7 @@ def draw_panel(
             _draw_beyond(axes, home_range)
 
     fill(ax, bounds or enclosing(*marks.boxes))
-    if small := specks(ax, marks.outermost):
+    if small := specks(ax, marks.shapes):
         draw_rings(ax, small, RING)
         for inset, box in insets(ax, small, marks.points(np.ptp(ax.get_xlim()) / 100)):
             fill(inset, box)
@@ -131,7 +131,7 @@ def _draw_range(
     # Shading can't be seen in a corridor, and the usual lines and dots would cover it.
     slender = not inset and 2 * outermost.area < outermost.length * (view[2] - view[0]) * SLENDER
     if marks.fixes.size:
-        draw_fixes(ax, *marks.fixes, colour=INK, largest=1.3 if slender else 3)
+        draw_fixes(ax, marks.fixes[0], marks.fixes[1], largest=1.3 if slender else 3)
     if marks.journeys.size:
         ax.plot(*marks.journeys, color=JOURNEY, linewidth=0.5, alpha=0.8, zorder=1.9)
     if shaded := bool(density) and not slender:
@@ -150,8 +150,10 @@ def ring_key(colour: str = RING) -> Line2D:
 
 
 def _heading(ax: Axes, home_range: HomeRange, levels: Sequence[float]) -> None:
-    ax.set_title(plain(home_range.id, 24), loc="left", y=1, pad=15, fontsize=10, weight="bold")
-    fit_fonts(ax)
+    title = ax.set_title(
+        plain(home_range.id, 24), loc="left", y=1, pad=15, fontsize=10, weight="bold"
+    )
+    fit_fonts(title)
     text = status = home_range.status.replace("_", " ")
     if home_range.has_area:
         *_, row = summary_rows(home_range, levels)

@@ -92,7 +92,7 @@ def _draw_among_others(
     ax: Axes, marks: Marks, levels: Sequence[float], marker: str, colour: str, *, marked: bool
 ) -> bool:
     if marks.fixes.size:
-        draw_fixes(ax, *marks.fixes, colour=colour, largest=2)
+        draw_fixes(ax, marks.fixes[0], marks.fixes[1], colour, largest=2)
     if marks.journeys.size:
         ax.plot(*marks.journeys, color=colour, linewidth=0.5, alpha=0.8, zorder=1.9)
     for level, shape in marks.shapes.items():
@@ -100,11 +100,11 @@ def _draw_among_others(
         draw_polygons(ax, shape, edgecolor=colour, facecolor=fill, **level_line(level, levels))
     if marked and not marks.outermost.is_empty:
         outline = max(marks.outermost.geoms, key=lambda patch: patch.area).exterior
-        spot = shapely.get_coordinates(
-            shapely.line_interpolate_point(outline, (0.2, 0.5, 0.8), True)
-        )
-        ax.scatter(*spot.T, s=16, c=colour, marker=marker, edgecolors="white", lw=0.5, zorder=5)
-    draw_rings(ax, small := specks(ax, marks.outermost), colour)
+        x, y = shapely.get_coordinates(
+            shapely.line_interpolate_point(outline, (0.2, 0.5, 0.8), normalized=True)
+        ).T
+        ax.scatter(x, y, s=16, c=colour, marker=marker, edgecolors="white", lw=0.5, zorder=5)
+    draw_rings(ax, small := specks(ax, marks.shapes), colour)
     return bool(small)
 
 

@@ -18,6 +18,7 @@ from rasterio.windows import Window
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
+from homerange.geometry.grid import extent
 from homerange.geometry.projection import transform, transform_shapes
 from homerange.plot.layers import FAINT, draw_polygons, view_of
 from homerange.reading.formats import files
@@ -40,7 +41,7 @@ class Features:
         x, y = transform(*_lattice(ax, 30), crs, self.crs)
         if not (known := np.isfinite(x + y)).any():
             return
-        seen = shapely.envelope(shapely.multipoints(np.column_stack([x, y])[known]))
+        seen = shapely.box(*extent(x[known], y[known]))
         seen = seen.buffer(seen.length / 80, join_style="mitre")
         near = shapely.intersection(np.asarray(self.shapes)[self.shapes.sindex.query(seen)], seen)
         parts = shapely.get_parts(shapely.get_parts(shapely.segmentize(near, seen.length / 400)))
@@ -50,7 +51,8 @@ class Features:
         draw_polygons(ax, shapely.orient_polygons(areas), facecolor="#5c6a7320", **look)
         paths = [shapely.get_coordinates(line) for line in lines]
         ax.add_collection(LineCollection(paths, colors=FAINT, linewidths=0.6, zorder=-1))
-        ax.scatter(*shapely.get_coordinates(points).T, s=12, c=FAINT, marker="^", lw=0, zorder=2.5)
+        x, y = shapely.get_coordinates(points).T
+        ax.scatter(x, y, s=12, c=FAINT, marker="^", lw=0, zorder=2.5)
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Picture:
         with open_raster(self.path) as raster, np.errstate(invalid="ignore"):
             if self.crs.is_geographic:  # its longitudes may run from 0° to 360°
                 x = (x - raster.bounds.left) % 360 + raster.bounds.left
-            column, row = ~raster.transform * (x, y)
+            column, row = np.reshape(~raster.transform, (3, 3))[:2] @ (x, y, np.ones(len(x)))
             on = (column >= 0) & (column < raster.width) & (row >= 0) & (row < raster.height)
             if not on.any():
                 return

@@ -89,7 +89,7 @@ def test_ranges_far_apart_keep_their_detail(kilometres, tmp_path):
     assert ranges.stays()["area_m2"].tolist() == pytest.approx(alone, rel=0.02)
     ranges.save(tmp_path, pictures=False)
     masses = []
-    for path in (tmp_path / "windows").iterdir():
+    for path in tmp_path.glob("windows/*.tif"):
         with rasterio.open(path) as raster:
             masses.append(raster.read(1).sum() * raster.res[0] ** 2)
     assert masses == pytest.approx([0.5, 0.5], abs=0.01)

@@ -54,7 +54,7 @@ def test_polygons_reopen_in_place(ranges, format, tmp_path):
 
 def test_the_raster_agrees_with_the_polygons(ranges, tmp_path):
     ranges.save(tmp_path, pictures=False, to_crs=UTM, limit_polygons=True)
-    assert sorted(path.name for path in (tmp_path / "rasters").iterdir()) == ["a.tif", "march.tif"]
+    assert sorted(path.name for path in tmp_path.glob("rasters/*.tif")) == ["a.tif", "march.tif"]
     with rasterio.open(tmp_path / "rasters" / "a.tif") as raster:
         density, percent = raster.read()
         assert raster.descriptions == ("probability density", "isopleth")

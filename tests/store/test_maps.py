@@ -148,7 +148,8 @@ def test_a_letter_that_the_usual_font_lacks_is_found_in_another():
     assert any(0x1D49C in fonts._letters(font.fname) for font in fitted)
 
 
-def test_a_folder_has_every_format_and_a_style_for_every_layer(tmp_path):
+def test_a_folder_has_every_format_and_a_style_for_every_layer(tmp_path, monkeypatch):
+    monkeypatch.setattr("homerange.store.pictures.write_report", lambda *_, **__: None)
     id = '<a b="c">&amp;\''
     ranges = hr.estimate(pd.concat([points(cloud(30), id=id), points(cloud(30, 1))]), bandwidth=500)
     road = geopandas.GeoSeries([shapely.LineString([ORIGIN, ORIGIN + 900])], crs=UTM)
