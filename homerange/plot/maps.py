@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import PowerNorm
+from matplotlib.colors import ListedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -178,6 +178,11 @@ def common_plane(ranges: Sequence[HomeRange], levels: Sequence[float]) -> CRS:
     return equal_area(math.degrees(math.atan2(y, x)), math.degrees(math.atan2(z, math.hypot(x, y))))
 
 
+def _steps(top: int) -> ListedColormap:
+    """None is clear, and one is dark enough to show on land and sea."""
+    return ListedColormap([HEAT(0.0), *HEAT(np.linspace(0.35, 1, top))])
+
+
 def population_map(
     surface: Surface, label: str, ax: Axes | None, *, whole: bool = False, sites: Any = None
 ) -> Axes:
@@ -191,7 +196,7 @@ def population_map(
     image = ax.imshow(
         values,
         extent=(west, east, south, north),
-        cmap=HEAT.resampled(int(top) + 1) if whole else HEAT,
+        cmap=_steps(int(top)) if whole else HEAT,
         norm=PowerNorm(1, -0.5, top + 0.5) if whole else PowerNorm(GAMMA, 0, top),
         interpolation="nearest" if whole else "antialiased",
     )
@@ -202,7 +207,7 @@ def population_map(
     if sites is not None and surface.crs is not None:
         shares, keys = list(sites["share"])[::-1], []
         for share, shape in sites.dropna().set_index("share").geometry.items():
-            look = level_line(share, shares)
+            look = level_line(share, shares) | {"linewidth": 0.5}
             draw_polygons(ax, reprojected(shape, sites.crs, surface.crs), edgecolor=INK, **look)
             keys.append(Line2D([], [], color=INK, label=f"{share:g}% of animals", **look))
         ax.legend(handles=keys, loc="upper left", frameon=False, fontsize=8)
