@@ -207,7 +207,7 @@ def population_map(
     if sites is not None and surface.crs is not None:
         shares, keys = list(sites["share"])[::-1], []
         for share, shape in sites.dropna().set_index("share").geometry.items():
-            look = level_line(share, shares) | {"linewidth": 0.5}
+            look: dict[str, Any] = level_line(share, shares) | {"linewidth": 0.5}
             draw_polygons(ax, reprojected(shape, sites.crs, surface.crs), edgecolor=INK, **look)
             keys.append(Line2D([], [], color=INK, label=f"{share:g}% of animals", **look))
         ax.legend(handles=keys, loc="upper left", frameon=False, fontsize=8)

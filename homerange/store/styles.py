@@ -50,9 +50,9 @@ def raster_style(raster: Raster) -> bytes:
     names = [name for name, _ in raster.bands]
     if "isopleth" in names:
         return density_style()
-    values = next(iter(raster.bands.values()))
-    top = float(np.nanmax(np.abs(values))) or 1
-    if np.nanmin(values) < 0:
+    (_, unit), values = next(iter(raster.bands.items()))
+    top = float(np.abs(np.nan_to_num(values)).max()) or 1
+    if unit != "count":  # a difference, whose zero is in the middle
         stops = [(-top, COLOURS[0]), (0, "#ffffff00"), (top, COLOURS[1])]
     else:
         counts = np.unique(np.linspace(0, top, len(SHADES)).round()).tolist()

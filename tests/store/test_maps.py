@@ -14,6 +14,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 import homerange as hr
+from homerange.analysis.base import Raster
 from homerange.geometry import land
 from homerange.geometry.projection import DEGREES, equal_area, transform
 from homerange.plot import fonts, maps
@@ -21,7 +22,7 @@ from homerange.plot.context import GROUND, WATER, Context
 from homerange.plot.graticule import degrees_shown
 from homerange.plot.layers import frame, view_of
 from homerange.plot.underlays import read_underlays
-from homerange.store.styles import isopleth_style
+from homerange.store.styles import isopleth_style, raster_style
 from tests.samples import ORIGIN, UTM, cloud, points
 
 
@@ -169,3 +170,12 @@ def test_a_style_stays_small_and_well_formed():
     assert len(isopleth_style([str(id) for id in range(5000)], [50, 95], "shp")) < 2000
     style = ElementTree.fromstring(isopleth_style(["a\x01", "b\nc"], [95], "shp"))
     assert [each.get("value") for each in style.iter("category")] == ["b\nc", ""]
+
+
+@pytest.mark.parametrize(
+    ("unit", "top", "stops"), [("share", 0.6, [-0.6, 0, 0.6]), ("count", 2, [0, 1, 2])]
+)
+def test_a_difference_is_styled_about_zero_even_if_it_is_all_gain(unit, top, stops):
+    raster = Raster(None, {("band", unit): np.array([[0, top, np.nan]])}, {})
+    style = ElementTree.fromstring(raster_style(raster))
+    assert [float(each.get("value")) for each in style.iter("item")] == stops
