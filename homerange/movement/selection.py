@@ -56,7 +56,10 @@ def _fitted(instants: Instants, *, noise: bool) -> list[Candidate]:
         found = noisy if nothing - min(each.cost for each in noisy) > MOVES_AT_ALL else found
     elif noise and best.form.order and data.misfits(best.taus):
         noisy = with_unstated_error(best)
-        found += [each for each in noisy if each.noise_share < LARGEST_NOISE]
+        # Less its noise, a straight march fits a range of any size. It is unbounded without that.
+        span = float(np.ptp(instants.time))
+        longest = max(span, best.taus[0]) if best.taus[0] > span / 4 else math.inf
+        found += [e for e in noisy if e.noise_share < LARGEST_NOISE and e.taus[0] <= longest]
     return sorted(found, key=lambda candidate: candidate.aicc)
 
 

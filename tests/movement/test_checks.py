@@ -170,3 +170,10 @@ def test_the_small_sample_correction_is_what_independent_samples_need():
     assert smoothing.shortfall(np.array([0.95]))[0] - smoothing.skew == pytest.approx(
         needed, abs=0.015
     )
+
+
+def test_a_straight_march_with_noise_is_not_blown_up():
+    march = points(cloud(40, sigma=20) + 200 * np.arange(40)[:, None], seconds=np.arange(40) * 3600)
+    (result,) = hr.estimate(march).values()
+    assert result.status == "unbounded"
+    assert result.area() < 1e9
