@@ -53,8 +53,11 @@ class HeldOut:
         made_from, held = self._folds[folds]
         down, across = (_smoother(width / side) for side in self._sides.tolist())
         density = down @ made_from.reshape(-1, CELLS, CELLS) @ across
-        ranked = np.take_along_axis(held, np.argsort(-density.reshape(held.shape)), axis=1)
-        running = ranked.sum(axis=0).cumsum(dtype=float)
+        running = np.zeros(CELLS**2)
+        for own, weights in zip(-density.reshape(held.shape), held, strict=True):
+            cells = np.flatnonzero(weights)
+            running += np.bincount(np.sort(own).searchsorted(own[cells]), weights[cells], CELLS**2)
+        running = running.cumsum()
         return np.asarray((np.searchsorted(running, SHARES * running[-1]) + 1) * self._cell_area)
 
     def _split(self, folds: int) -> tuple[Floats, Floats]:
