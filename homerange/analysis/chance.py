@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import ndimage, sparse, stats
+import pandas as pd
+from scipy import ndimage, sparse
 from scipy.spatial.distance import cdist
 
 from homerange.analysis.spells import spells
@@ -121,7 +122,7 @@ def _dealt(played: sparse.csr_array, count: int) -> Floats:
 def _judged(greatest: Floats) -> tuple[float, Floats]:
     """The p-value of both kinds together, and the bar that this sets for each."""
     # Deals that differ only by rounding are ties.
-    ranks = stats.rankdata(-greatest.round(6), method="max", axis=1)
+    ranks = pd.DataFrame(-greatest.round(6)).rank(method="max", axis=1).to_numpy()
     shares = np.array(SHARES) / max(SHARES)
     best = (ranks / shares[:, None]).min(axis=0)
     # This many deals lie above each bar.

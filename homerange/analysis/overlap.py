@@ -21,7 +21,12 @@ from homerange.core.errors import LimitError
 from homerange.geometry.grid import Grid, common, resampled
 from homerange.geometry.polygons import clipped, coverage, polygonal
 from homerange.geometry.surface import Surface
-from homerange.results.home_range import HomeRange, periods_at_hand, require_detail
+from homerange.results.home_range import (
+    HomeRange,
+    narrowest_kernel,
+    periods_at_hand,
+    require_detail,
+)
 
 INDICES = ("hr", "phr", "vi", "ba", "udoi", "hd", "ba_low", "ba_high", "days_together")
 MAX_RANGES = 3000
@@ -146,12 +151,13 @@ class _Layer:
 
     def __init__(self, part: Surface, home_range: HomeRange, level: float) -> None:
         self.surface, self.shape = part, home_range.shapes([level])[level]
-        self.grid, bandwidth = part.grid, home_range.bandwidth
+        self.grid = part.grid
         if part is not home_range.surface:
             self.shape = clipped(self.shape, self.grid)
         # Cells as wide as the bandwidth change no index in its second decimal.
-        widest = 0 if bandwidth is None else math.sqrt(np.linalg.eigvalsh(bandwidth)[0])
-        widest = min(widest, self.grid.dx * max(self.grid.shape) / FEWEST_ACROSS)
+        widest = min(
+            narrowest_kernel(home_range), self.grid.dx * max(self.grid.shape) / FEWEST_ACROSS
+        )
         self.cell = 2.0 ** math.floor(math.log2(max(widest, self.grid.dx)))
         self._held: tuple[Grid, Floats] | None = None
 

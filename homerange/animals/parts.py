@@ -18,7 +18,7 @@ from homerange.geometry.projection import locate, on_map, transform, working_pla
 from homerange.kde.mixture import mixture
 from homerange.movement.timing import WEEK, periods
 from homerange.options.estimating import Estimating
-from homerange.results.home_range import HomeRange
+from homerange.results.home_range import HomeRange, narrowest_kernel
 from homerange.results.itinerary import AREA_LEVEL
 
 NO_LIMIT = "{} too few crossings to give the area an upper limit."
@@ -63,6 +63,7 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
         fitted={
             "n_eff": float(areas.sum() ** 2 / (areas**2 / [part.n_eff for part in parts]).sum()),
             "stray_fixes": sum(part.fitted.get("stray_fixes", 0) for part in parts),
+            "narrowest_kernel_m": min(map(narrowest_kernel, parts)),
             **fit_counts(parts),
         },
         extras={**blank.extras, "travelling": float(held[0] / held.sum())},

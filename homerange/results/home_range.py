@@ -221,6 +221,13 @@ class HomeRange(Estimate):
         return {level: polygonal(hull.intersection(self.region)) for level, hull in hulls.items()}
 
 
+def narrowest_kernel(home_range: HomeRange) -> float:
+    """The finest detail in its density, in metres. Zero if that is not known."""
+    if home_range.bandwidth is None:
+        return home_range.fitted.get("narrowest_kernel_m", 0)
+    return math.sqrt(np.linalg.eigvalsh(home_range.bandwidth)[0])
+
+
 def require_density_levels(levels: Sequence[float]) -> None:
     if max(levels) > HIGHEST_DENSITY_LEVEL:
         raise InputError(
