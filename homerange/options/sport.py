@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from homerange.core.errors import InputError
+from homerange.options.choices import CoordinatesName, ProviderName
 from homerange.options.conditions import where_text
 from homerange.options.estimating import KERNELS, names, parse_lengths, parse_levels
 from homerange.options.fields import Options, items, one_of, option, positive
@@ -26,39 +27,7 @@ SPORTS = (
     "american_football",
     "tennis",
 )
-COORDINATES = (
-    "metres",
-    "centred",
-    "yards",
-    "feet",
-    "statsbomb",
-    "opta",
-    "wyscout",
-    "metrica",
-    "skillcorner",
-    "secondspectrum",
-    "tracab",
-    "understat",
-    "nba",
-    "nhl",
-    "nfl",
-)
-PROVIDERS = (
-    "datafactory",
-    "hawkeye",
-    "impect",
-    "metrica",
-    "opta",
-    "pff",
-    "secondspectrum",
-    "signality",
-    "skillcorner",
-    "sportec",
-    "statsbomb",
-    "statsperform",
-    "tracab",
-    "wyscout",
-)
+COORDINATES, PROVIDERS = get_args(CoordinatesName), get_args(ProviderName)
 WAYS = ("right", "left", "north", "south", "east", "west")
 _SPELLINGS = {"meters": "metres", "m": "metres", "centered": "centred"}
 MOMENT = r"\d+(?::[0-5]?\d){0,2}(?:\.\d+)?"
