@@ -83,6 +83,8 @@ def away_from_centre(blank: HomeRange, options: Estimating, place: Place) -> Hom
     if (within := steps[1:][trip[1:] == trip[:-1]]).any():
         steps[1:][trip[1:] != trip[:-1]] = np.median(within[within > 0])
     result = fitted(blank, replace(away, time=time[:1] + steps.cumsum()), options, place)
+    if result.status == "unbounded" and not any(each.complete for each in itinerary.trips):
+        return result  # it was last seen on its way out
     message = (
         "The animal makes trips from one spot, so this is the range of its time away. The trips "
         "table lists them, and `--colony none` counts every fix."

@@ -179,6 +179,13 @@ def test_the_colony_options_override_what_was_found(colony):
     assert {e.status for e in hr.estimate(COLONY, min_trip="2d").values()} == {"never_left"}
 
 
+def test_a_bird_that_never_comes_back_has_a_trip_but_no_range():
+    flight = (cloud(200, sigma=300) + np.array([400, 0])).cumsum(axis=0)
+    frame = points(np.vstack([cloud(50, sigma=5), flight]), seconds=np.arange(250) * 120)
+    result = only(frame, colony=ORIGIN)
+    assert (result.status, len(result.itinerary.trips)) == ("unbounded", 1)
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

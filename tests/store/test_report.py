@@ -242,16 +242,21 @@ def test_stays_and_analyses_equal_their_files(visit, deer_file, tmp_path, no_map
     monkeypatch.setattr("homerange.store.pictures.figures_of", lambda _: {})
     fixes = pd.read_csv(deer_file.with_name("simulated_migrants.csv")).query("id < 'D3'")
     ranges = hr.estimate(fixes, by="stay", bandwidth=300)
-    ranges.save(tmp_path, analyses=[hr.analyse(ranges, "overlap"), hr.population(ranges)])
+    found = [hr.analyse(ranges, name) for name in ("overlap", "population", "enough", "compare")]
+    use = hr.analyse(ranges, "use", zones=ranges.isopleths([50]))
+    ranges.save(tmp_path, analyses=[*found, use])
     page = visit(tmp_path, 390)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     for name in ("stays", "population"):
         assert_table_matches(page, name, pd.read_csv(tmp_path / f"{name}.csv"))
     assert_table_matches(page, "overlap", pd.read_csv(tmp_path / "overlap.csv").query("hr > 0"))
+    for name, file in (("use", "selection"), ("enough", "schoener")):
+        assert_table_matches(page, name, pd.read_csv(tmp_path / f"{file}.csv"))
+    compared = pd.read_csv(tmp_path / "comparison.csv").query("level == 95")
+    assert_table_matches(page, "compare", compared)
 
 
-def test_split_animals_have_a_trend_and_their_excluded_rows_count_once(tmp_path, monkeypatch):
-    monkeypatch.setattr("homerange.plot.maps.save_figure", lambda *_, **__: None)
+def test_split_animals_have_a_trend_and_their_excluded_rows_count_once(tmp_path):
     fixes = points(cloud(60), seconds=np.arange(60) * 86_400)
     fixes.loc[[3, 40, 41], "excluded"] = "spike"
     fence = tmp_path / "private" / "fence.gpkg"
