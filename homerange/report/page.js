@@ -90,6 +90,16 @@ sections.forEach((section, index) => {
   draw(section, index);
 });
 
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+document.querySelector("#find")?.addEventListener("input", ({ target }) => {
+  for (const section of sections) {
+    const name = folded(section.querySelector("summary").textContent);
+    section.classList.toggle("unmatched", !name.includes(folded(target.value.trim())));
+  }
+  const found = sections.filter((section) => !section.classList.contains("unmatched"));
+  if (found.length === 1) found[0].open = true;
+});
+
 // A browser prints what is there when this returns, so the charts take the paper's size at once.
 let closed = [];
 function layOut(printing) {

@@ -131,9 +131,10 @@ def _line(colour: str, dash: str = "solid") -> dict[str, Any]:
 def _layout(pitch: Pitch) -> Figure:
     across, up = view(pitch).T.tolist()
     bare = {"showgrid": False, "constrain": "domain"}
+    along, upright = "Attack → (metres)" if pitch.directed else "Metres", pitch.style.vertical
     return layout_of(
-        xaxis=axis_of("Metres", range=across[::-1] if pitch.style.vertical else across, **bare),
-        yaxis=axis_of("", range=up, scaleanchor="x", **bare),
+        xaxis=axis_of("" if upright else along, range=across[::-1] if upright else across, **bare),
+        yaxis=axis_of(along if upright else "", range=up, scaleanchor="x", **bare),
     )
 
 

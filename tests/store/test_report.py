@@ -276,6 +276,9 @@ def test_players_have_a_report(visit, run, deer_file, tmp_path):
     page = visit(tmp_path)
     assert page.evaluate(VISIBLE) == 3
     assert page.locator("#group-0 .heatmaplayer image").count() == 1
+    assert "Attack →" in page.text_content("#group-0 .xtitle")
+    page.fill("#find", "home 7")
+    assert page.locator("details[id^=group]:visible summary").all_inner_texts() == ["Home 7"]
     assert "on the pitch" in page.inner_text("#methods")
     assert_areas_match(page, tmp_path)
 
