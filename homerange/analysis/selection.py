@@ -19,7 +19,7 @@ from homerange.analysis.sufficiency import schoener_ratio
 from homerange.analysis.zones import NO_CLASS, Zones
 from homerange.core.arrays import Floats, Ints
 from homerange.core.track import Track
-from homerange.movement.timing import periods
+from homerange.movement.timing import unbroken
 from homerange.results.home_range import HomeRange
 
 BATCHES = 12
@@ -133,7 +133,7 @@ def _in_the_range(home_range: HomeRange) -> tuple[Track, Floats]:
     weights = np.ones(len(track)) if track.weights is None else track.weights
     if track.time is not None:
         steps = np.diff(track.time, prepend=track.time[0], append=track.time[-1])
-        steps[np.searchsorted(track.time, periods(track.time)[:, 0])] = 0
+        steps *= unbroken(track.time)
         if track.weights is None and steps.any():
             # A fix at the edge of a gap says little of where the animal was in the middle of it.
             usual = np.quantile(steps, 0.5, weights=steps, method="inverted_cdf")

@@ -16,7 +16,7 @@ from homerange.estimators.fits import fit_counts
 from homerange.geometry.place import Place
 from homerange.geometry.projection import locate, on_map, transform, working_planes
 from homerange.kde.mixture import mixture
-from homerange.movement.timing import WEEK, periods
+from homerange.movement.timing import WEEK, unbroken
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import HomeRange, narrowest_kernel
 from homerange.results.itinerary import AREA_LEVEL
@@ -138,8 +138,7 @@ def require_journeys(blank: HomeRange) -> None:
 
 def _time_held(time: Floats, at: Ints) -> Floats:
     """The seconds in each range by its number, with travel first, less any breaks in tracking."""
-    steps = np.diff(time)
-    steps[np.searchsorted(time, periods(time)[1:, 0]) - 1] = 0
+    steps = np.diff(time) * unbroken(time)[1:-1]
     return np.asarray(np.bincount(at[1:] * (at[1:] == at[:-1]), steps), dtype=float)
 
 

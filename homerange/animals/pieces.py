@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from pyproj import CRS
 
 from homerange.animals.itineraries import Finder, Piece, in_metres
 from homerange.core.arrays import Floats, Ints
@@ -37,8 +36,9 @@ class Pieces:
     @classmethod
     def of(cls, fixes: Fixes, plan: Plan, track_of: Callable[[Ints], Track]) -> Self:
         names = [n for n in plan[Grouping].by if n.lower() in PIECES and n not in fixes.columns]
-        piece = piece_of(names, plan)
-        finder = finder_of(plan, fixes.crs, piece)
+        piece = _piece_of(names, plan)
+        unasked = estimator_for(plan[Estimating]).splits
+        finder = Finder.of(plan[Splitting], fixes.crs, unasked=unasked, piece=piece)
         if piece is None and not finder.assume:
             return cls(fixes, finder)
         if fixes.time is None:
@@ -68,18 +68,12 @@ class Pieces:
         return whole.covering(track.time)
 
 
-def piece_of(names: list[str], plan: Plan) -> Piece | None:
+def _piece_of(names: list[str], plan: Plan) -> Piece | None:
     asked = {name.lower() for name in names} | {plan[Splitting].during} - {"all"}
     if len(asked) > 1:
         raise InputError("Choose one of `--by stay`, `--by trip` and `--during travel`.")
     pieces: tuple[Piece, ...] = ("stay", "trip", "travel")
     return next((piece for piece in pieces if piece in asked), None)
-
-
-def finder_of(plan: Plan, crs: CRS, piece: Piece | None) -> Finder:
-    return Finder.of(
-        plan[Splitting], crs, unasked=estimator_for(plan[Estimating]).splits, piece=piece
-    )
 
 
 def _require_visited(colony: Floats, fixes: Fixes) -> None:

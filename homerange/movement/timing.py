@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from homerange.core.arrays import Floats, Ints
+from homerange.core.arrays import Floats, Ints, Mask
 
 BINS = 60
 """For a chart of the schedule."""
@@ -53,3 +53,10 @@ def periods(times: Floats | None) -> Floats:
     if len(gaps):
         gaps = gaps[steps[gaps] > 10 * np.median(steps[steps > 0])]
     return np.column_stack([times[np.append(0, gaps + 1)], times[np.append(gaps, -1)]])
+
+
+def unbroken(times: Floats) -> Mask:
+    """Whether each fix is in the same period of tracking as the one before, and False to end."""
+    joined = np.ones(len(times) + 1, dtype=bool)
+    joined[np.searchsorted(times, periods(times)[:, 0])] = joined[-1] = False
+    return joined

@@ -7,7 +7,7 @@ import numpy as np
 
 from homerange.core.arrays import Floats, Ints, Mask
 from homerange.geometry.projection import metres_between
-from homerange.movement.timing import periods
+from homerange.movement.timing import unbroken
 
 HOUR, DAY = 3_600.0, 86_400.0
 FEWEST_FIXES = 20
@@ -68,8 +68,7 @@ class _Path:
 
     @classmethod
     def of(cls, points: Floats, time: Floats, error: Floats | None) -> Self:
-        joined = np.ones(len(time) + 1, dtype=bool)
-        joined[np.searchsorted(time, periods(time)[:, 0])] = joined[-1] = False
+        joined = unbroken(time)
         steps = np.diff(time, prepend=time[0], append=time[-1]) * joined
         held = steps[1:] + steps[:-1] if steps.any() else np.ones(len(time))
         error = np.full(len(time), NOISE) if error is None else np.where(error > 0, error, NOISE)
