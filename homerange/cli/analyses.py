@@ -5,8 +5,6 @@ from typing import Any
 import click
 
 from homerange.cli.common import command
-from homerange.options.analysing import ANALYSES, Pooling
-from homerange.options.plan import ANIMALS, Plan
 
 HELP = {
     "overlap": """Estimate, then measure the overlap of every pair of ranges.
@@ -34,16 +32,9 @@ HELP = {
 
 def analysis_command(name: str) -> click.Command:
     def analyse(files: tuple[str, ...], output: str, **given: Any) -> None:
-        from homerange.analysis.catalogue import ANALYSERS, analysis_plan
-        from homerange.animals.planning import study_of
         from homerange.cli.running import run_study
 
-        own = analysis_plan(name, given)
-        carry = list(filter(None, (own[Pooling].between, own[Pooling].animal_weights)))
-        plan = Plan.pick(ANIMALS, given | {"carry": carry})
-        run_study(
-            lambda: study_of(list(files), plan), output, given, lambda s: ANALYSERS[name](s, own)
-        )
+        run_study(name, files, output, given)
 
-    analyse.__name__, analyse.__doc__ = name, HELP[name]
-    return command(*ANALYSES[name], *ANIMALS)(analyse)
+    analyse.__doc__ = HELP[name]
+    return command(name)(analyse)

@@ -1,7 +1,7 @@
 """What the commands share: flags made from the option sets, messages and exit statuses."""
 
 import logging
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -9,21 +9,10 @@ import click
 
 from homerange.cli.messages import log, printable
 from homerange.core.errors import InputError
+from homerange.options.commands import COMMANDS, UNUSED, section_of
 from homerange.options.fields import Options, flag
 from homerange.options.saving import Saving
 from homerange.version import __version__
-
-SECTIONS = {
-    "Estimating": "Method",
-    "Placing": "Boundaries and cells",
-    "Grouping": "Splitting tracks",
-    "Splitting": "Stays and trips",
-    "Playing": "Pitch and input",
-    "Selecting": "Choosing positions",
-    **dict.fromkeys(("Comparing", "Pooling", "Zoning", "Subtracting"), "Analysis"),
-    **dict.fromkeys(("Scouting", "Ranking", "Rating"), "Analysis"),
-}
-"""The headings in the help, for the option sets whose own names would not do."""
 
 
 class Refusal(click.ClickException):
@@ -68,12 +57,10 @@ class Command(click.Command):
 
 
 def command(
-    *sets: type[Options], writes: bool = True, without: Collection[str] = ()
+    name: str, sets: Sequence[type[Options]] | None = None
 ) -> Callable[[Any], click.Command]:
-    """Make a function of `files`, `output` and the sets' keywords into a command.
-
-    `without` names options of those sets that the command has no use for.
-    """
+    """Make a function of `files`, `output` and the options' keywords into a command."""
+    sets = sets or COMMANDS[name]
     folder = click.Option(
         ["-o", "--output"],
         default="results",
@@ -83,17 +70,17 @@ def command(
     )
     general = [
         click.Argument(["files"], nargs=-1, required=True, metavar="FILE..."),
-        *[folder] * writes,
+        *[folder] * (Saving in sets),
         click.Option(["-q", "--quiet"], is_flag=True, help="Say only what went wrong."),
         click.Option(
             ["-v", "--verbose"], is_flag=True, help="Also print the traceback of any fault."
         ),
     ]
-    flags = [each for options in (*sets, *[Saving] * writes) for each in _flags(options)]
-    flags = [each for each in flags if each.name not in without]
+    flags = [each for options in sets for each in _flags(options)]
+    flags = [each for each in flags if each.name not in UNUSED.get(name, ())]
 
     def decorate(function: Any) -> click.Command:
-        made = click.command(cls=Command, params=[*general, *flags])(function)
+        made = click.command(name, cls=Command, params=[*general, *flags])(function)
         return click.version_option(__version__, prog_name="homerange")(made)
 
     return decorate
@@ -111,5 +98,5 @@ def _flags(options: type[Options]) -> Iterator[Flag]:
             shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
             help += f" Default: {shown}." if shown and "Default:" not in help else ""
             made = Flag([name], metavar=item.metadata["metavar"], help=help)
-        made.section = SECTIONS.get(options.__name__, options.__name__)
+        made.section = section_of(options)
         yield made

@@ -11,7 +11,7 @@ from homerange.options.reading import Reading
 ROWS_LISTED = 12
 
 
-@command(Reading, writes=False)
+@command("inspect", [Reading])
 def inspect(files: tuple[str, ...], **given: Any) -> None:
     """Show what was read, what was excluded and why, and each track's schedule."""
     import numpy as np

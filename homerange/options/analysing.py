@@ -44,6 +44,11 @@ class Pooling(Options):
         parse_levels,
     )
 
+    @property
+    def columns(self) -> list[str]:
+        """Those that the estimate must carry along."""
+        return list(filter(None, (self.between, self.animal_weights)))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Zoning(Options):
