@@ -7,6 +7,7 @@ from homerange.animals.remote import RemoteStudy
 from homerange.animals.study import check, local_study
 from homerange.options.estimating import Running
 from homerange.options.plan import Plan
+from homerange.options.reading import Reading
 from homerange.reading.formats.files import sources
 from homerange.run.study import Study
 
@@ -15,6 +16,7 @@ def study_of(source: Any, plan: Plan) -> Study:
     check(plan)
     singles, running = sources(source), plan[Running]
     elsewhere = running.scheduler or running.executor is not None
-    if elsewhere and len(singles) > 1 and all(isinstance(single, Path) for single in singles):
+    files = len(singles) > 1 and all(isinstance(single, Path) for single in singles)
+    if elsewhere and files and plan[Reading].edits is None:  # edits are checked against all rows
         return RemoteStudy(singles, plan)
     return local_study(singles, plan)

@@ -16,10 +16,12 @@ from homerange.reading.columns.names import listed
 from homerange.reading.combining import apart_by_study, combine, refuse_jumbled_files
 from homerange.reading.copies import copied_rows
 from homerange.reading.deployments import Deployments
+from homerange.reading.edits import read_edits
 from homerange.reading.formats.files import sources
 from homerange.reading.relocations import read_source
 from homerange.run.grouping import PIECES
 from homerange.screen.deployed import deployed
+from homerange.screen.edited import Edits
 from homerange.screen.rules import screen
 from homerange.screen.time_filters import within_windows
 
@@ -66,7 +68,11 @@ def read_fixes(source: Any, options: Reading, *, keep: Collection[str] | None = 
         raise InputError(f"{name}: {NO_ROWS}")
     if options.screen and all("excluded" in getattr(single, "columns", ()) for single in singles):
         options = replace(options, screen=False)
-    return screened(reader.assigned(fixes), options)
+    if options.edits is None:
+        return screened(reader.assigned(fixes), options)
+    edits = Edits.of(read_edits(options), fixes)
+    fixes = apart_by_study(reader.assigned(edits.unmarked(fixes)))
+    return edits.overruling(screened(edits.trimmed(fixes), options))
 
 
 def screened(fixes: Fixes, options: Reading) -> Fixes:

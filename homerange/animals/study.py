@@ -66,6 +66,8 @@ def run_of(plan: Plan, inputs: tuple[Input, ...], crs: CRS, rows: int, notes: Se
 
 def local_study(sources: list[Any], plan: Plan) -> LocalStudy:
     fixes = read_fixes(sources, plan[Reading], keep=columns_of(plan))
+    if plan[Reading].edits is not None and not fixes.tracks():
+        raise InputError("--edits leaves out every animal. Keep at least one.")
     run = run_of(plan, inputs_of(sources, plan, fixes), fixes.crs, len(fixes), fixes.notes)
     animals = Animals.of(fixes, plan)
     boundaries = Boundaries.read(plan[Placing], fixes.crs)

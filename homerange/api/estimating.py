@@ -73,6 +73,7 @@ def estimate(
     start: str | date | None = None,
     end: str | date | None = None,
     deployments: Table | None = None,
+    edits: File | None = None,
     by: Names = (),
     seasons: Names | Mapping[str, str] = (),
     window: Duration | None = None,
@@ -135,7 +136,7 @@ def estimate(
         How many fixes a dynamic bridge fits each motion variance to.
     x, y, time, id, crs, timezone, time_format, layer, encoding, location_error : optional
         What the input doesn't make plain. See `read`.
-    screen, max_speed, max_dop, start, end, deployments : optional
+    screen, max_speed, max_dop, start, end, deployments, edits : optional
         Which fixes to leave out. See `read`.
     by : str or sequence of str, optional
         Give each animal a range for each value of these columns, or for each "year", "month",

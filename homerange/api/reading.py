@@ -37,6 +37,7 @@ def read(
     start: str | date | None = None,
     end: str | date | None = None,
     deployments: Table | None = None,
+    edits: File | None = None,
     progress: bool | Listener = True,
 ) -> geopandas.GeoDataFrame:
     """Read tracking files, and say of each row whether it can be used.
@@ -57,7 +58,8 @@ def read(
     timezone : str or tzinfo, optional
         The zone of times that state none, such as "Europe/Berlin". The default is UTC.
     time_format : str, optional
-        How times are written: codes such as "%d/%m/%Y %H:%M", or "unix", "unix_ms" or "excel".
+        How times are written: "dmy", "mdy" or "ymd" for the order of day, month and year; "unix",
+        "unix_ms" or "excel" for numbers; or codes such as "%d/%m/%Y %H:%M".
     layer : str, optional
         The sheet, layer or file in an archive.
     encoding : str, optional
@@ -77,6 +79,8 @@ def read(
     deployments : path or DataFrame, optional
         A table of tag, animal, start and end, any of which may be absent. Fixes go to the animal
         that wore their tag and get its other columns. Those from other times are left out.
+    edits : path, optional
+        A table of time windows, animals to leave out and single fixes, as the app writes it.
     progress : bool or function, default True
         See `estimate`.
 

@@ -1,5 +1,6 @@
 """The table of fixes: plain columns that run from the readers to the estimators."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -9,6 +10,9 @@ from pyproj import CRS
 
 from homerange.core.arrays import Floats, Ints, Mask, Times
 from homerange.core.errors import InputError
+
+LEFT_OUT = "animal_left_out"
+"""The reason of every row of an animal that the user doesn't want. It gets no result."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +41,8 @@ class Fixes:
     """The study within which each id is unique, or an empty text. None if no file names one."""
     pooled: str | None = None
     """A column of animals that were tracked at the same time and share an id, if there is one."""
+    taken: Mapping[str, str] = field(default_factory=dict)
+    """The columns that became `x`, `y`, `time` and `id`, as their options would name them."""
     notes: tuple[str, ...] = field(default=())
     """What the reader took and assumed, in words for the user."""
 
@@ -68,6 +74,12 @@ class Fixes:
         excluded[rows] = reason
         return replace(self, excluded=excluded)
 
+    def restore(self, rows: Ints) -> Self:
+        """Make the rows usable again."""
+        excluded = self.excluded.copy()
+        excluded[rows] = None
+        return replace(self, excluded=excluded)
+
     def take(self, rows: Ints) -> Self:
         """The table of these rows alone."""
         return replace(
@@ -85,7 +97,7 @@ class Fixes:
         )
 
     def tracks(self) -> dict[str, Ints]:
-        """Each id's usable rows in time order. An id with none has an empty array."""
+        """Each id's usable rows in time order. A wanted id with none has an empty array."""
         codes = self.id.codes
         rows = np.flatnonzero(self.usable)
         used = codes if len(rows) == len(codes) else codes[rows]
@@ -93,7 +105,7 @@ class Fixes:
             order = np.argsort(used, kind="stable")
             rows, used = rows[order], used[order]
         edges = np.searchsorted(used, np.arange(len(self.id.categories), dtype=used.dtype))
-        present = set(codes[self.excluded.codes >= 0].tolist())
+        present = set(codes[(self.excluded.codes >= 0) & (self.excluded != LEFT_OUT)].tolist())
         return {
             name: self._in_time_order(part)
             for code, (name, part) in enumerate(

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from homerange.options.fields import Options, column, number, option, positive
 
 NUMERIC_TIMES = ("unix", "unix_ms", "excel")
+DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 
 def time_zone(value: Any) -> tzinfo:
@@ -54,10 +55,10 @@ def encoding_option() -> Any:
 
 def _time_format(value: Any) -> str:
     text = str(value).strip()
-    if text.lower() in NUMERIC_TIMES:
+    if text.lower() in (words := (*DATE_ORDERS, *NUMERIC_TIMES)):
         return text.lower()
     if "%" not in text:
-        raise ValueError(f"give codes such as '%d/%m/%Y %H:%M', or {', '.join(NUMERIC_TIMES)}")
+        raise ValueError(f"give codes such as '%d/%m/%Y %H:%M', or {', '.join(words)}")
     return text
 
 
@@ -121,7 +122,8 @@ class Reading(Options):
     )
     time_format: str | None = option(
         None,
-        "How times are written: codes such as '%d/%m/%Y %H:%M', or unix, unix_ms or excel.",
+        "How times are written: dmy, mdy or ymd for the order of day, month and year; unix, "
+        "unix_ms or excel for numbers; or codes such as '%d/%m/%Y %H:%M'.",
         "FORMAT",
         _time_format,
     )
@@ -165,3 +167,14 @@ class Reading(Options):
         "sex. Fixes from other times are left out. The dates are optional.",
         "FILE",
     )
+    edits: Any = option(
+        None,
+        "A table of the time to keep of each track, animals to leave out, and fixes to exclude "
+        "or restore. The app writes one from what you trim by eye.",
+        "FILE",
+    )
+
+    @property
+    def date_order(self) -> str | None:
+        """The order of day, month and year, if `time_format` is nothing more than that."""
+        return self.time_format if self.time_format in DATE_ORDERS else None

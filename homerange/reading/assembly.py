@@ -71,6 +71,11 @@ def to_fixes(
         file=uniform(len(table), table.file),
         row=table.rows,
         columns=table.others(keep, taken=taken),
+        taken={
+            **dict(zip("xy", (positions.columns or ("geometry",)) * 2, strict=False)),
+            "time": ",".join(times.columns) if times else "none",
+            "id": ids.column or "none",
+        },
         notes=(_summary(positions, ids, times, subject), *positions.notes, *table.notes),
     )
     # Where a column that we don't use comes last, a separator in its text does no harm.

@@ -44,6 +44,7 @@ def combine(parts: Sequence[Fixes]) -> Fixes:
         row=np.concatenate([part.row for part in parts]),
         columns=pd.concat([part.columns for part in parts], ignore_index=True),
         id_kind=parts[0].id_kind,
+        taken=parts[0].taken,
         study=_studies(parts),
         pooled=next((part.pooled for part in parts if part.pooled), None),
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),

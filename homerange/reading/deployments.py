@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import UTC
+from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
 import pandas as pd
 
 from homerange.core.arrays import Times
@@ -16,16 +13,12 @@ from homerange.options.reading import Reading
 from homerange.reading.columns.ids import kind_of_id
 from homerange.reading.columns.names import find_column, has_word, listed
 from homerange.reading.columns.time_search import holds_times
-from homerange.reading.columns.vocabulary import DEPLOYMENTS, MOVEBANK, NOT_ID_WORDS, SWITCHES
+from homerange.reading.columns.vocabulary import DEPLOYMENTS, NOT_ID_WORDS, SWITCHES
 from homerange.reading.formats.files import blamed_on
 from homerange.reading.loading import load_table
-from homerange.reading.parse import dates
-from homerange.reading.parse.days import TwoOrders
-from homerange.reading.parse.text import as_cells, filled, matches, text
-from homerange.reading.parse.zones import zone_of_columns
+from homerange.reading.parse.text import filled
+from homerange.reading.spans import read_spans
 from homerange.reading.table import Table
-
-_REST_OF_DAY = np.timedelta64(86_400_000_000 - 1, "us")
 
 
 @dataclass(frozen=True)
@@ -43,7 +36,7 @@ class Deployments:
         table = load_table(options.deployments, DEPLOYMENTS, keep=None, encoding=options.encoding)
         names = _date_columns(table)
         with blamed_on(table.file):
-            return cls(table, tuple(filter(None, names)), *_spans(table, names, options))
+            return cls(table, tuple(filter(None, names)), *read_spans(table, names, options))
 
     def key(self, ids: list[str], kind: str) -> list[str]:
         """The columns in which to look for ids of this `kind`, best first."""
@@ -114,49 +107,3 @@ def _date_columns(table: Table) -> list[str | None]:
     fits = len(dated) == 2 and all(name in (None, dated[at]) for at, name in enumerate(names))
     # Beside a named start and a named but empty end, other dates are something else.
     return [*dated] if fits and not {"start", "end"} <= set(table.roles) else names
-
-
-def _spans(table: Table, names: list[str | None], options: Reading) -> tuple[Times, Times]:
-    blank = [""] * len(table)
-    typed = [text(table.cells[name]).to_pylist() if name else blank for name in names]
-    # Read as one column, so that either settles whether the day or the month comes first.
-    column = as_cells(typed[0] + typed[1]).rename(" and ".join(filter(None, names)))
-    stamps = _stamps(column, options)
-    if (bad := np.flatnonzero(np.isnat(stamps.values) & filled(column))).size:
-        raise InputError(
-            f"{column[bad[0]]!r} in row {table.rows[bad[0] % len(table)]} is not a time. "
-            "Write it as 2024-01-31 16:25."
-        )
-    is_end = np.arange(len(column)) >= len(table)
-    whole_day = is_end & ~matches(text(column), r":|^\d+\.\d+$")
-    values = np.where(whole_day, stamps.values + _REST_OF_DAY, stamps.values)
-    zoned = np.broadcast_to(stamps.zoned, len(column))
-    zone = UTC if table.has_any(MOVEBANK) else options.timezone
-    # A zone in one column's name holds for the other too, unless that has its own.
-    starts, ends = (
-        dates.to_utc(
-            dates.Stamps(values[rows], zoned[rows]),
-            zone_of_columns([name for name in order if name], zone),
-        )
-        for rows, order in ((~is_end, names), (is_end, names[::-1]))
-    )
-    if (backwards := ends < starts).any():
-        raise InputError(
-            f"The deployment in row {table.rows[backwards][0]} ends before it starts. Correct its "
-            "dates."
-        )
-    return starts, ends
-
-
-def _stamps(column: pd.Series, options: Reading) -> dates.Stamps:
-    notation = dates.Notation(zone=options.timezone)
-    try:
-        return dates.parse_dates(column, notation)
-    except TwoOrders as doubt:
-        with suppress(ValueError):
-            stated = options.time_format or ""
-            order = "dmy" if stated.index("%d") < stated.index("%m") else "mdy"
-            return dates.parse_dates(column, replace(notation, order=order))
-        if not doubt.customary:
-            raise
-        return dates.parse_dates(column, replace(notation, order=doubt.customary))

@@ -70,7 +70,11 @@ def _to_fixes(
         noun="animal",
         role="id",
         trust_ids=screened or options.id is not None,
-        notation=Notation(format=options.time_format, zone=options.timezone),
+        notation=Notation(
+            format=None if options.date_order else options.time_format,
+            order=options.date_order,
+            zone=options.timezone,
+        ),
     )
     condemned = faults(positions.x, positions.y, positions.crs)
     condemned += [] if screened else quality.marks(table)

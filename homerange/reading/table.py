@@ -23,6 +23,8 @@ class Request:
     """Columns to load besides those with a role. None loads all."""
     layer: str | None = None
     encoding: str | None = None
+    rows: int | None = None
+    """How many rows are enough. A format that must be read whole gives them all."""
 
     def columns(self, header: Sequence[str]) -> list[str]:
         """The columns to parse, in the file's order."""

@@ -196,3 +196,9 @@ def test_a_column_of_zones_that_is_unclear_or_something_else(times):
 def test_movebank_is_in_utc_whatever_the_option(typed):
     lines = ("timestamp,location-long,location-lat", "2020-01-31 16:30:00.000,1,2")
     assert typed(*lines, timezone="Asia/Tokyo").time[0] == np.datetime64("2020-01-31T16:30")
+
+
+@pytest.mark.parametrize("written", ["01/02/2020 16:30:00", "1-2-20 4:30 PM", "01/02/2020 16:30"])
+def test_the_order_alone_settles_any_spelling(times, written):
+    (day_first,), (month_first,) = (times(written, time_format=order) for order in ("DMY", "mdy"))
+    assert (day_first[:16], month_first[:16]) == ("2020-02-01T16:30", "2020-01-02T16:30")

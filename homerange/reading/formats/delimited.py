@@ -69,14 +69,14 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     decimal = headers.table_mark(head[layout.start :]) or {";": ","}.get(separator)
     table = None
     # Arrow would keep quotes that follow a space.
-    if separator != " " and f'{separator} "' not in opening:
+    if separator != " " and f'{separator} "' not in opening and request.rows is None:
         types = _column_types(head, layout, request, decimal)
         skip = head[layout.start - 1][0] if layout.start else 0
         table = _read_regular(text, separator, skip, layout.header, types)
     if table is None:
         with text.open() as stream:
             body = islice(_split(stream, separator, len(layout.header)), layout.start, None)
-            table = headers.gather(body, layout.header, request)
+            table = headers.gather(islice(body, request.rows), layout.header, request)
     whole = partial(_some_lines, text, separator)
     table = replace(table, decimal=decimal, notes=(*_notes(text, request), *layout.notes))
     yield headers.data_rows(table, request.vocabulary, whole)

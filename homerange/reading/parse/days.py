@@ -76,8 +76,8 @@ def _settle(orders: list[str], readings: dict[str, Floats], written: list[str], 
         if len(differ):
             doubt = TwoOrders(
                 f"In column {name!r}, dates such as {written[differ[0]].strip()!r} could have the "
-                "day or the month first. Say which, as in `--time-format '%d/%m/%Y %H:%M'` for "
-                "day first or `--time-format '%m/%d/%Y %H:%M'` for month first."
+                "day or the month first. Say which: `--time-format dmy` for day first, or "
+                "`--time-format mdy` for month first."
             )
             dotted = orders[0] == "dmy" and "." in written[differ[0]]
             doubt.orders, doubt.customary = orders, "dmy" if dotted else None
