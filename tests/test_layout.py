@@ -20,6 +20,7 @@ ROWS = [
     "report",
     "store",
     "api",
+    "app",
     "cli __init__ __main__",
 ]
 

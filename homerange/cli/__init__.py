@@ -3,6 +3,7 @@
 import click
 
 from homerange.cli.analyses import analysis_command
+from homerange.cli.app import app
 from homerange.cli.estimate import estimate
 from homerange.cli.heatmap import heatmap
 from homerange.cli.inspect import inspect
@@ -11,7 +12,7 @@ from homerange.version import __version__
 
 
 @click.group(
-    commands=[estimate, heatmap, inspect, *map(analysis_command, ANALYSES)],
+    commands=[estimate, heatmap, inspect, app, *map(analysis_command, ANALYSES)],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="homerange")
@@ -19,4 +20,6 @@ def main() -> None:
     """Home ranges and player heat maps from relocation points.
 
     Start with: homerange estimate FILE -o results
+
+    Or do it all in a browser: homerange app
     """

@@ -8,7 +8,7 @@ import copy
 import re
 from typing import Self
 
-_OPTION = re.compile(
+OPTION = re.compile(
     r"`--(?P<set>[a-z][a-z-]*)(?: (?P<value>[^`]+))?`|(?<![\w'\"/-])--(?P<named>[a-z][a-z-]*)"
 )
 
@@ -19,12 +19,12 @@ def with_keywords(text: str) -> str:
     >>> print(with_keywords("--cell-size needs `--method kde`, `--jobs 2` or `--no-screen`."))
     `cell_size` needs method="kde", jobs=2 or screen=False.
     """
-    return _OPTION.sub(_keyword, text)
+    return OPTION.sub(_keyword, text)
 
 
 def with_flags(text: str) -> str:
     """Spell a message's options as they are typed in a terminal."""
-    return _OPTION.sub(lambda option: option[0].strip("`"), text)
+    return OPTION.sub(lambda option: option[0].strip("`"), text)
 
 
 def _keyword(option: re.Match[str]) -> str:

@@ -6,6 +6,8 @@ from typing import Any
 from homerange.core.errors import InputError
 
 EXTRAS = {
+    "starlette": "app",
+    "uvicorn": "app",
     "kloppy": "providers",
     "distributed": "cluster",
     "xarray": "xarray",

@@ -58,16 +58,21 @@ class Options:
         return cls(**{item.name: given[item.name] for item in fields(cls) if item.name in given})
 
 
-def one_of(*choices: str) -> Parser:
+@dataclass(frozen=True)
+class OneOf:
     """A parser for one of a few words, in any letter case."""
 
-    def parse(value: Any) -> str:
+    choices: tuple[str, ...]
+
+    def __call__(self, value: Any) -> str:
         word = str(value).strip().lower()
-        if word not in choices:
-            raise ValueError(f"use one of {', '.join(choices)}")
+        if word not in self.choices:
+            raise ValueError(f"use one of {', '.join(self.choices)}")
         return word
 
-    return parse
+
+def one_of(*choices: str) -> Parser:
+    return OneOf(choices)
 
 
 def truth(value: Any) -> bool:

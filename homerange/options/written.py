@@ -2,7 +2,8 @@
 
 import math
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import Field
 from datetime import timedelta
 from typing import Any
 
@@ -17,29 +18,39 @@ def settings(plan: Plan) -> dict[str, Any]:
     return {item.name: plain(value) for item, value in plan.settings()}
 
 
+def changed(plan: Plan) -> Iterator[tuple[Field[Any], Any]]:
+    """The options that a repeat of the run must be given."""
+    for item, value in plan.settings():
+        if plain(value) != plain(item.default) and item.name not in (
+            "overwrite",
+            "jobs",
+            "scheduler",
+        ):
+            yield item, value
+
+
 def command_line(command: str, paths: Iterable[str | None], plan: Plan, output: str) -> str:
     """Quoted for a POSIX shell."""
     files = (IN_MEMORY if path is None else "./" * path.startswith("-") + path for path in paths)
     words = ["homerange", command, *files]
-    for item, value in plan.settings():
-        if plain(value) == plain(item.default) or item.name in ("overwrite", "jobs", "scheduler"):
-            continue
+    for item, value in changed(plan):
         if isinstance(value, bool):
             words.append(flag(item.name if value else f"no_{item.name}"))
         elif item.metadata["metavar"] == "COLUMN" and not isinstance(value, str):
             words += [flag(item.name), "COLUMN"]
         else:
-            text = _typed(item.name, plain(value))
+            text = typed(item.name, plain(value))
             words += [f"{flag(item.name)}={text}"] if text[:1] == "-" else [flag(item.name), text]
     return shlex.join([*words, "-o", output])
 
 
-def _typed(name: str, value: Any) -> str:
+def typed(name: str, value: Any) -> str:
+    """A plain value as a user would type it."""
     if isinstance(value, dict):
-        value, name = [[key, _typed("", part)] for key, part in value.items()], "seasons"
+        value, name = [[key, typed("", part)] for key, part in value.items()], "seasons"
     if not isinstance(value, list):
         return f"{value:.15g}" if isinstance(value, float) else str(value)
-    return ",".join("=".join(part) if name == "seasons" else _typed(name, part) for part in value)
+    return ",".join("=".join(part) if name == "seasons" else typed(name, part) for part in value)
 
 
 def plain(value: Any) -> Any:

@@ -1,5 +1,8 @@
 """The user's edits: the time to keep of a track, animals to leave out, and single fixes."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -30,6 +33,14 @@ def read_edits(options: Reading) -> pd.DataFrame:
         edits = edits.assign(action=edits["action"].str.lower()).set_axis(pd.Index(table.rows))
         _check(edits)
     return edits[list(COLUMNS)]
+
+
+def is_edits(path: Path) -> bool:
+    """Whether a file begins as the tables of edits that we write do."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return re.findall(rb"[a-z]+", file.readline(200)) == [name.encode() for name in COLUMNS]
 
 
 def _text(table: Table, role: str) -> pd.Series:

@@ -64,13 +64,14 @@ def load_tables(
     path = files.local_path(source)
     name, stem = files.file_names(path)
     with files.opening(name), files.unpacked(path) as members:
-        tables = _choose(list(_tables(members, request)), request)
+        tables = _choose(list(tables_in(members, request)), request)
     if len(tables) == 1:
         return [replace(tables[0], file=name, stem=stem)]
     return [replace(table, file=f"{name}/{table.layer}", stem=table.layer) for table in tables]
 
 
-def _tables(members: list[Path], request: Request) -> Iterator[Table]:
+def tables_in(members: list[Path], request: Request) -> Iterator[Table]:
+    """Every sheet and layer of these files, whatever it holds."""
     stems = [member.stem for member in members]
     for member in members:
         if member.is_file() and not member.stat().st_size:

@@ -20,6 +20,8 @@ class MatchRun(Run):
     cards: Mapping[str, Card] = field(default_factory=dict)
     """By id. Early folders have none."""
     averages: tuple[Average, ...] = ()
+    offered: Mapping[str, set[str]] = field(default_factory=dict)
+    """The players, teams, events and periods that the input has. A folder doesn't keep them."""
 
     def particulars(self) -> dict[str, Any]:
         pitch = self.pitch

@@ -91,7 +91,7 @@ def reduce_source(source: Any, setup: Setup, *, light: bool) -> list[Reduction]:
 
 
 def _reduce(match: Match, setup: Setup) -> Reduction:
-    offered = selection.offered(match, setup.typed)
+    offered = selection.offered(match)
     names = setup.names or Names(offered)
     match, stints, tracking = in_play(match, setup, names)
     match, moved = on_the_pitch(match)

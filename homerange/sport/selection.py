@@ -1,6 +1,6 @@
 """The user's choice of periods, times, teams, players and events."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -76,8 +76,8 @@ def other_times(match: Match, options: Selecting) -> Iterator[tuple[Mask, str]]:
             yield ~clock.before(options.end), "after_end"
 
 
-def offered(match: Match, typed: Mapping[str, Collection[str]]) -> Offered:
-    """The names that the match has, for each option in which some were `typed`."""
+def offered(match: Match) -> Offered:
+    """The names that the match has, for each option that picks by name."""
     columns: dict[str, list[pd.Categorical | None]] = {
         "players": [match.fixes.id],
         "substitutions": [match.fixes.id],
@@ -87,8 +87,7 @@ def offered(match: Match, typed: Mapping[str, Collection[str]]) -> Offered:
     }
     return {
         option: {name for c in columns[option] if c is not None for name in c.categories if name}
-        for option, names in typed.items()
-        if names
+        for option in columns
     }
 
 

@@ -113,6 +113,7 @@ def heatmap_study(source: Any, plan: Plan) -> LocalStudy:
         notes=(*setup.notes, *_notes(parts), *note),
         pitch=pitch,
         measure=_measure(parts, tallies, setup),
+        offered=names.offered,
         cards=_cards(groups, tallies, lineups, setup),
         averages=lineups.averages() if pitch.directed and not setup.weight_column else (),
     )

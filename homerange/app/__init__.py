@@ -1,0 +1,1 @@
+"""The whole job on a page, served to this machine alone."""

@@ -1,0 +1,236 @@
+// The order of things: files are added, looked at and previewed after each change, and then run.
+import { byId, number } from "./dom.js";
+import { drawFiles, listenForFiles, pick, POSITIONS, store } from "./files.js";
+import { drawForm, turnToQuestion } from "./form.js";
+import { loadPoints } from "./points.js";
+import { drawPreview } from "./preview.js";
+import { drawResults, fingerprint } from "./results.js";
+import { cancel, forget, json, outcome, Refusal, start } from "./server.js";
+import { changed, controls, events, known, request, save, state } from "./state.js";
+
+const STAGES = { reading: "Reading", estimating: "Estimating", analysing: "Analysing", writing: "Saving", drawing: "Drawing" };
+const MOST_UNDONE = 30;
+const done = { glance: null, preview: null }; // the requests that `known` answers
+let [queue, waiting, looking, message] = [Promise.resolve(), 0, null, ""];
+
+function draw() {
+  save();
+  const started = state.files.length > 0;
+  byId("start").hidden = started;
+  byId("work").hidden = !started;
+  byId("start-status").textContent = started ? "" : message || known.question?.text || "";
+  if (!started) return;
+  for (const radio of byId("kind").elements) radio.checked = radio.value === state.kind;
+  drawFiles();
+  drawForm();
+  drawPreview(waiting > 0);
+  drawResults();
+  const hadKeyboard = ["run", "cancel"].includes(document.activeElement.id);
+  byId("running").hidden = !state.running;
+  Object.assign(byId("run"), { hidden: Boolean(state.running), textContent: known.results ? "Run again" : "Run" });
+  if (hadKeyboard) byId(state.running ? "cancel" : "run").focus();
+  byId("status").textContent = message || (waiting ? "Reading…" : "");
+}
+
+function tell(text) {
+  message = text;
+  draw();
+}
+
+function failed(error) {
+  if (error instanceof Refusal) known.question = { title: "Can you try that another way?", text: error.message };
+  else {
+    console.error(error);
+    byId("trouble").textContent = "The app does not answer. If it was stopped, start it again with homerange app, and use its new address.";
+    byId("trouble").hidden = false;
+  }
+}
+
+// Steps take turns, so that each works from what the one before it left.
+function inTurn(step) {
+  waiting++;
+  queue = queue.then(step).catch(failed).finally(() => (waiting--, draw()));
+  draw();
+  return queue;
+}
+
+// A task's answer and its id. If it ends in a question, that is put to the user and there is none.
+async function work(name, asked) {
+  const id = (looking = await start(name, asked));
+  const { answer, question } = await outcome(id);
+  looking = null;
+  if (question) known.question = question;
+  if (name !== "preview" || !answer) forget(id);
+  return answer && { ...answer, task: id };
+}
+
+// Bring the first rows and the preview up to date with the choices.
+async function look() {
+  if (!state.files.length) return;
+  if (!(await glance())) return setPreview(null);
+  const asked = request((control) => control.previewed);
+  const previewed = new Set([POSITIONS, ...controls().filter((control) => control.previewed).map(({ name }) => name)]);
+  const key = JSON.stringify([state.kind, asked.values, asked.files.filter((file) => previewed.has(file.role))]);
+  if (key === done.preview) return;
+  known.question = null;
+  const answer = await work("preview", asked);
+  setPreview(answer && (await loadPoints(answer.task, answer)));
+  done.preview = key;
+}
+
+async function glance() {
+  const asked = request((control) => ["layer", "encoding"].includes(control.name));
+  const key = JSON.stringify([state.kind, asked.values, asked.files.filter((file) => file.role !== "edits")]);
+  if (key === done.glance) return Boolean(known.glance);
+  known.question = done.preview = null;
+  const answer = await work("glance", asked);
+  if (answer?.results) return (await reopen(asked)) && glance();
+  [known.glance, done.glance] = [answer, key];
+  if (!answer) return false;
+  for (const file of state.files) if (answer.edits.includes(file.name)) file.role = "edits";
+  if (state.kind) return true;
+  state.kind = answer.players ? "players" : "animals";
+  // The first look was with the animals' names for columns.
+  if (answer.players) return glance();
+  done.glance = JSON.stringify([state.kind, ...JSON.parse(key).slice(1)]);
+  return true;
+}
+
+function setPreview(preview) {
+  if (known.preview) forget(known.preview.id);
+  known.preview = preview;
+  known.offered = preview?.offered ?? known.offered;
+  if (!preview) done.preview = null;
+}
+
+async function reopen(asked) {
+  const id = await start("reopen", asked);
+  const { answer, question } = await outcome(id);
+  known.question = question;
+  if (!answer) return false;
+  const { command, values, files } = answer.state;
+  const others = answer.source ? state.files.filter((file) => file.name !== answer.source) : [];
+  const dropped = (file) => others.find((other) => other.name === file.name);
+  const needed = files.map((file) => ({ ...file, id: file.id ?? dropped(file)?.id ?? null }));
+  const rest = others.filter((other) => !files.some((file) => file.name === other.name));
+  state.kind = command === "heatmap" ? "players" : "animals";
+  state.analysis = command === "heatmap" ? "estimate" : command;
+  state.values[state.kind] = values;
+  state.files = [...needed, ...rest.map((file) => ({ ...file, role: "unused" }))];
+  Object.assign(state, { result: { id, made: fingerprint() }, view: "results" });
+  known.results = answer;
+  return true;
+}
+
+function setEdits(file) {
+  state.files = [...state.files.filter(({ role }) => role !== "edits"), ...(file ? [file] : [])];
+}
+
+async function edit(change) {
+  const answer = await work("edit", { ...request((control) => control.previewed), change });
+  if (!answer) return;
+  state.earlierEdits = [...state.earlierEdits, state.files.find(({ role }) => role === "edits") ?? null].slice(-MOST_UNDONE);
+  setEdits(answer.file);
+}
+
+async function run() {
+  if (state.running) return;
+  await inTurn(look);
+  if (state.running) return;
+  if (!known.preview) return known.question && turnToQuestion();
+  known.question = null;
+  state.running = { made: fingerprint() };
+  state.running.id = await start("run", request());
+  await follow();
+}
+
+async function follow() {
+  byId("progress").removeAttribute("value");
+  tell("Starting…");
+  const { answer, question } = await outcome(state.running.id, (progress) => {
+    if (!progress) return;
+    const { stage, done: finished, total } = progress;
+    if (total > 1) byId("progress").value = finished / total;
+    else byId("progress").removeAttribute("value");
+    byId("status").textContent = message = `${STAGES[stage]}${total > 1 ? `: ${number(finished)} of ${number(total)}` : "…"}`;
+  });
+  if (answer) Object.assign(state, { result: state.running, view: "results" });
+  known.results = answer ?? known.results;
+  known.question = question && { ...question, ofRun: true };
+  state.running = null;
+  tell(answer ? "Done." : question ? "" : "Cancelled.");
+  if (question) turnToQuestion();
+}
+
+events.addEventListener("changed", () => {
+  if (!state.running) message = "";
+  if (known.question?.ofRun) known.question = null;
+  if (!state.files.length) return startAgain();
+  inTurn(look);
+});
+events.addEventListener("edited", ({ detail }) => {
+  inTurn(() => edit(detail));
+  // Edits that follow each other closely are all made before the file is read again.
+  const alone = () => waiting === 1;
+  inTurn(() => alone() && look());
+});
+events.addEventListener("added", ({ detail }) =>
+  inTurn(async () => {
+    try {
+      await store(detail.files, detail.role, tell);
+    } finally {
+      message = "";
+    }
+    if (detail.role === POSITIONS && !state.running) state.view = "read";
+    draw();
+    await look();
+  }),
+);
+
+function startAgain() {
+  for (const id of [looking, state.running?.id]) if (id) forget(id);
+  // A new page, so that the browser's Back button returns to this one.
+  location.assign(location.pathname);
+}
+
+byId("again").onclick = startAgain;
+byId("choose").onclick = byId("add").onclick = byId("reopen-zip").onclick = () => pick();
+byId("reopen").onclick = () => pick(POSITIONS, byId("folder-picker"));
+byId("run").onclick = () => run().catch((error) => ((state.running = null), failed(error), draw()));
+byId("cancel").onclick = () => state.running?.id && cancel(state.running.id);
+byId("undo").onclick = () => inTurn(() => (state.earlierEdits.length && setEdits(state.earlierEdits.pop()), look()));
+byId("kind").onchange = ({ target }) => {
+  Object.assign(state, { kind: target.value, focus: null });
+  changed();
+};
+for (const button of document.querySelectorAll("[data-view]")) {
+  button.onclick = () => ((state.view = button.dataset.view), draw());
+}
+for (const button of document.querySelectorAll("[data-sample]")) {
+  button.onclick = () =>
+    inTurn(async () => {
+      if (state.files.length) return;
+      tell("Simulating…");
+      const file = await work("sample", { name: button.dataset.sample });
+      state.files = file ? [file] : [];
+      tell("");
+      await look();
+    });
+}
+addEventListener("pagehide", () => known.preview && forget(known.preview.id));
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("hashchange", () => location.reload());
+
+try {
+  known.form = await json("form");
+  byId("limit").textContent = known.form.limit.gigabytes;
+  listenForFiles();
+  if (state.result) known.results = (await outcome(state.result.id)).answer;
+  inTurn(look);
+  if (state.running?.id) await follow();
+} catch (error) {
+  failed(error);
+} finally {
+  state.running = null;
+  if (known.form) draw();
+}

@@ -1,0 +1,195 @@
+"""What was read, for the page to draw: a summary, and a file for each column of points."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+from pyproj import CRS
+
+from homerange.animals.itineraries import centre_of, in_metres
+from homerange.animals.reading import read_fixes
+from homerange.app.choices import Choices
+from homerange.app.wording import reworded
+from homerange.core.arrays import Floats, Ints
+from homerange.core.colours import COLOURS
+from homerange.core.errors import InputError
+from homerange.core.fixes import LEFT_OUT, Fixes
+from homerange.core.track import Track
+from homerange.core.units import span_text
+from homerange.geometry.land import land
+from homerange.geometry.projection import DEGREES, equal_area, metres_between, on_map, transform
+from homerange.movement.timing import Timing
+from homerange.options.plan import Plan
+from homerange.options.reading import Reading
+from homerange.options.sport import Playing, Selecting
+from homerange.reading.edits import read_edits
+from homerange.run.study import FinishedStudy
+from homerange.screen.edited import BY_HAND, JUDGEMENTS, MARKS, id_among
+from homerange.sport.record import match_run
+from homerange.sport.study import heatmap_study
+
+PLACES = "places.parquet"
+"""Each point's row in the input, for edits to name it by."""
+RESTORABLE = (*MARKS, *JUDGEMENTS, BY_HAND)
+COAST_DEGREES = 4
+"""How far round the fixes' centre the coast is given."""
+
+
+def animals(folder: Path, choices: Choices) -> dict[str, Any]:
+    options = Reading.pick(choices.given)
+    fixes = read_fixes(choices.inputs, options, keep=())
+    plane, centre = _plane(fixes)
+    x, y = transform(fixes.x, fixes.y, fixes.crs, plane)
+    placed = np.isfinite(x) & np.isfinite(y) & (fixes.excluded != "zero_position")
+    order = _by_animal(fixes, np.flatnonzero(placed))
+    edges = np.searchsorted(fixes.id.codes[order], np.arange(len(fixes.id.categories) + 1))
+    parts = np.split(order, edges[1:-1])
+    middle = (np.median(x[order]), np.median(y[order])) if centre is None and len(order) else (0, 0)
+    _write(folder, x=x[order] - middle[0], y=y[order] - middle[1])
+    _write(folder, "u1", reason=fixes.excluded.codes[order] + 1)
+    if fixes.time is not None:
+        _write(
+            folder,
+            "<f8",
+            time=(fixes.time[order] - np.datetime64(0, "ms")) / np.timedelta64(1, "ms"),
+        )
+        _write(folder, distance=_displacements(fixes, order, edges))
+    columns = {name: getattr(fixes, name)[order] for name in ("id", "file", "row", "x", "y")}
+    pd.DataFrame(columns).to_parquet(folder / PLACES, compression=None)
+    totals, windows = fixes.id.value_counts(), _windows(options, fixes)
+    left_out = set(fixes.id[fixes.excluded == LEFT_OUT].unique())
+    groups = [
+        {"id": id, "from": int(start), "to": int(start) + len(rows), "rows": int(totals[id])}
+        | {"wanted": id not in left_out, "window": windows.get(id)}
+        | _schedule(fixes, rows[fixes.excluded.codes[rows] < 0])
+        for id, rows, start in zip(fixes.id.categories, parts, edges, strict=False)
+        if id and totals[id]
+    ]
+    return _summary(fixes, len(fixes), fixes.notes) | {
+        "groups": groups,
+        "timed": fixes.time is not None,
+        "system": fixes.crs.name,
+        "centre": centre,
+        "lines": [] if centre is None else _coast(*centre),
+    }
+
+
+def players(folder: Path, choices: Choices) -> dict[str, Any]:
+    study = heatmap_study(choices.inputs, Plan.pick((Playing, Selecting), choices.given))
+    run, maps = match_run(study.run), FinishedStudy.of(study).ranges
+    west, south, east, north = run.pitch.bounds
+    tracks = [each.track for each in maps]
+    _write(folder, x=np.concatenate([t.x for t in tracks]) - west)
+    _write(folder, y=np.concatenate([t.y for t in tracks]) - south)
+    edges = np.cumsum([0, *map(len, tracks)]).tolist()
+    groups = [
+        {"id": each.id, "team": each.labels.get("team", ""), "used": each.n, "from": a, "to": b}
+        for each, a, b in zip(maps, edges, edges[1:], strict=False)
+    ]
+    return _summary(study.fixes, run.rows_read, run.notes) | {
+        "groups": groups,
+        "pitch": {"length": east - west, "width": north - south, "directed": run.pitch.directed},
+        "lines": [(line - (west, south)).round(2).tolist() for line in run.pitch.lines()],
+        "offered": {option: sorted(names) for option, names in run.offered.items()},
+    }
+
+
+def _summary(fixes: Fixes, rows: int, notes: Iterable[str]) -> dict[str, Any]:
+    reasons = [
+        {"code": code, "name": name, "count": int(count), "restorable": name in RESTORABLE}
+        for code, (name, count) in enumerate(fixes.excluded.value_counts().items(), 1)
+    ]
+    notes = list(map(reworded, notes))
+    return {
+        "rows": rows,
+        "reasons": reasons,
+        "notes": notes,
+        "taken": dict(fixes.taken),
+        "colours": COLOURS,
+    }
+
+
+def _write(folder: Path, dtype: str = "<f4", **columns: Any) -> None:
+    for name, values in columns.items():
+        np.asarray(values, dtype).tofile(folder / f"{name}.bin")
+
+
+def _plane(fixes: Fixes) -> tuple[CRS, tuple[float, float] | None]:
+    """The map's plane, and where the fixes are in degrees. Edits move neither."""
+    rows = np.flatnonzero(np.isfinite(fixes.x + fixes.y) & (fixes.x != 0))
+    rows = rows[fixes.excluded[rows] != "impossible_position"]
+    if not on_map(fixes.crs) or not len(rows):
+        return fixes.crs, None
+    middle = centre_of(Track(fixes.x[rows], fixes.y[rows]), fixes.crs)
+    (east,), (north,) = transform(np.array(middle[:1]), np.array(middle[1:]), fixes.crs, DEGREES)
+    if not np.isfinite(east + north):
+        raise InputError(
+            f"In {fixes.crs.name}, these positions are nowhere on the Earth. Choose another --crs."
+        )
+    centre = round(float(east), 2), round(float(north), 2)
+    return equal_area(*centre), centre
+
+
+def _by_animal(fixes: Fixes, rows: Ints) -> Ints:
+    """And then by time."""
+    keys = (
+        [fixes.id.codes[rows]] if fixes.time is None else [fixes.time[rows], fixes.id.codes[rows]]
+    )
+    return np.asarray(rows[np.lexsort(keys)])
+
+
+def _displacements(fixes: Fixes, order: Ints, edges: Ints) -> Floats:
+    """Metres from each animal's first usable fix, or its first if none is usable."""
+    points, usable = in_metres(fixes.x[order], fixes.y[order], fixes.crs), fixes.usable[order]
+    origins = [a + usable[a:b].argmax() if b > a else a for a, b in pairwise(edges)]
+    return metres_between(points, points[np.repeat(origins, np.diff(edges))])
+
+
+def _schedule(fixes: Fixes, rows: Ints) -> dict[str, Any]:
+    timing = Timing.of(None if fixes.time is None else fixes.time[rows].view(np.int64) / 1e6)
+    if timing is None:
+        return {"used": len(rows)}
+    return {
+        "used": len(rows),
+        "first": f"{timing.start:%Y-%m-%d %H:%M}",
+        "last": f"{timing.end:%Y-%m-%d %H:%M}",
+        "span": span_text(timing.span),
+        "step": span_text(timing.usual_step),
+    }
+
+
+def _windows(options: Reading, fixes: Fixes) -> Mapping[str, list[str | None]]:
+    if options.edits is None:
+        return {}
+    known, edits = list(fixes.id.categories), read_edits(options)
+    return {
+        id_among(str(id), known): [
+            None if pd.isna(end) else f"{end:%Y-%m-%dT%H:%M:%S}"
+            for end in (own["start"].min(skipna=False), own["end"].max(skipna=False))
+        ]
+        for id, own in edits[edits["action"] == "keep"].groupby("id")
+    }
+
+
+@lru_cache(maxsize=8)
+def _coast(east: float, north: float) -> list[list[list[float]]]:
+    """Enough to see whether the coordinate system put the fixes in the right place."""
+    across = min(COAST_DEGREES / max(np.cos(np.radians(north)), 0.01), 180)
+    window = (
+        east - across,
+        max(north - COAST_DEGREES, -90),
+        east + across,
+        min(north + COAST_DEGREES, 90),
+    )
+    with suppress(InputError):  # the extra is not installed
+        rings = shapely.get_rings(
+            shapely.get_parts(land(window, equal_area(east, north), least_lake=20))
+        )
+        return [shapely.get_coordinates(ring).round().tolist() for ring in rings]
+    return []

@@ -1,0 +1,101 @@
+"""The page's words for options. A message that names a flag becomes a question for its control."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+from homerange.core.errors import OPTION
+from homerange.options.commands import COMMANDS
+
+NAMES = {item.name for sets in COMMANDS.values() for each in sets for item in fields(each)}
+LABELS = {
+    "x": "Column of x",
+    "y": "Column of y",
+    "time": "Column of times",
+    "id": "Column of names",
+    "crs": "Coordinate system",
+    "to_crs": "Coordinate system of the polygons",
+    "timezone": "Time zone",
+    "layer": "Sheet or layer",
+    "screen": "Screening",
+    "max_dop": "Highest DOP",
+    "max_speed": "Highest speed",
+    "max_gap": "Longest gap",
+    "min_trip": "Shortest trip",
+    "method": "Question",
+    "by": "Split by",
+    "stays": "Find stays and trips",
+    "limits": "Confidence limits",
+    "level": "Level to compare",
+    "between": "Compare between",
+    "meta": "Match or line-up files",
+    "attacking": "Direction of attack",
+    "corners": "Corners of the pitch",
+    "where": "Condition",
+    "colour_max": "Top of the colour scale",
+    "format": "Format of the polygons",
+    "jobs": "Cores",
+}
+"""Those that the option's own name would not do for."""
+QUESTIONS = {
+    "x": "Which columns hold the positions?",
+    "y": "Which columns hold the positions?",
+    "time": "Which column holds the times?",
+    "id": "Which column tells them apart?",
+    "crs": "Which coordinate system are the positions in?",
+    "timezone": "Which time zone are the times in?",
+    "time_format": "How are the times written?",
+    "layer": "Which sheet or layer holds the positions?",
+    "edits": "Do the edits still apply?",
+    "zones": "Which file holds the zones?",
+    "provider": "Which provider is the file from?",
+    "meta": "Which file describes the match?",
+    "corners": "Where is the pitch?",
+    "coordinates": "Which coordinates are the positions in?",
+    "attacking": "Which way do they attack?",
+}
+
+
+def label(name: str) -> str:
+    return LABELS.get(name) or name.replace("_", " ").capitalize()
+
+
+def reworded(text: str, beside: str | None = None) -> str:
+    """With each flag as its control's label. The control that it stands `beside` needs none.
+
+    >>> reworded("Give `--crs local`, `--no-screen` or --max-dop.", beside="crs")
+    'Give “local”, “Screening: off” or “Highest DOP”.'
+    """
+
+    def spell(flag: re.Match[str]) -> str:
+        name, off = _named(flag)
+        if name not in NAMES:
+            return flag[0]
+        if value := flag["value"]:
+            value = value.strip("'")
+            return f"“{value}”" if name == beside else f"“{label(name)}: {value}”"
+        return f"“{label(name)}{': off' if off else ': on' if flag['set'] else ''}”"
+
+    return OPTION.sub(spell, text).replace("`", "")
+
+
+def question(text: str, values: Mapping[str, Any]) -> dict[str, str | None]:
+    """A refusal, for the first option that it names or quotes. If none, it is about the files."""
+    named = (name for name, _ in map(_named, OPTION.finditer(text)) if name in NAMES)
+    quoted = (
+        name
+        for name, value in values.items()
+        if any(repr(part.strip()) in text for part in [str(value), *str(value).split(",")])
+    )
+    name = next(named, None) or next(quoted, None)
+    if name is None:
+        return {"control": None, "title": "Is this the right file?", "text": reworded(text)}
+    title = QUESTIONS.get(name, f"What should “{label(name)}” be?")
+    return {"control": name, "title": title, "text": reworded(text, name)}
+
+
+def _named(flag: re.Match[str]) -> tuple[str, bool]:
+    """The option, and whether the flag turns it off."""
+    name = (flag["set"] or flag["named"]).replace("-", "_")
+    return name.removeprefix("no_"), name.startswith("no_")

@@ -1,0 +1,155 @@
+"""The work that the page can ask for. Each gets its task's folder and the page's request."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from shutil import copy, copytree
+from typing import Any
+
+import pandas as pd
+
+from homerange.analysis.base import Analysis
+from homerange.app import previews
+from homerange.app.choices import POSITIONS, Choices
+from homerange.app.form import offered
+from homerange.app.repeating import python_for
+from homerange.app.samples import SAMPLES
+from homerange.app.uploads import Uploads, item_of, within
+from homerange.core.errors import InputError
+from homerange.options.analysing import ANALYSES
+from homerange.options.reading import Reading
+from homerange.options.saving import Saving
+from homerange.options.written import changed, plain, typed
+from homerange.reading.columns.vocabulary import TRACKING
+from homerange.reading.edits import is_edits, read_edits
+from homerange.reading.formats.files import sources
+from homerange.reading.glance import Glance
+from homerange.results.inputs import FIXES
+from homerange.results.record import Run
+from homerange.sport.guessing import looks_like_sport
+from homerange.sport.vocabulary import ON_PITCH
+from homerange.store import bundles, edits
+from homerange.store.commands import carried_out, planned
+from homerange.store.folder import write_results
+from homerange.store.opening import open_folder
+from homerange.store.record import commands
+from homerange.store.staging import RECORD
+from homerange.store.tables import write_table
+
+Json = dict[str, Any]
+RESULTS, EDITS = "results", "edits.csv"
+ROWS_SHOWN = 5
+
+
+def sample(folder: Path, request: Json) -> Json:
+    path = Uploads(folder.parent).new() / f"simulated_{request['name']}.csv"
+    write_table(SAMPLES[request["name"]](), path)
+    return item_of(path, POSITIONS)
+
+
+def glance(folder: Path, request: Json) -> Json:
+    """What the files are, and the first rows of the first."""
+    choices = Choices.of(folder, request)
+    if Path(RECORD).exists() or any(bundles.holds_results(Path(p)) for p in choices.inputs):
+        return {"results": True}
+    own = [name for name in choices.inputs if is_edits(Path(name))]
+    path = sources([name for name in choices.inputs if name not in own] or own)[0]
+    options = Reading.pick({name: choices.given.get(name) for name in ("layer", "encoding")})
+    vocabulary = ON_PITCH if choices.command == "heatmap" else TRACKING
+    found = Glance.at(path, vocabulary, layer=options.layer, encoding=options.encoding)
+    return {
+        "players": looks_like_sport(path, found.table if found else None),
+        "companions": choices.companions,
+        "edits": own,
+        "file": path.name,
+        "layers": found.layers if found else [],
+        "columns": list(found.table.header) if found else [],
+        "rows": found.rows(ROWS_SHOWN) if found else [],
+    }
+
+
+def preview(folder: Path, request: Json) -> Json:
+    choices = Choices.of(folder, request)
+    return (previews.players if choices.command == "heatmap" else previews.animals)(folder, choices)
+
+
+def edit(folder: Path, request: Json) -> Json:
+    """The table of edits with one more change, as a new upload."""
+    options, change = Reading.pick(Choices.of(folder, request).given), request["change"]
+    table = edits.no_edits() if options.edits is None else read_edits(options)
+    if "points" in change:
+        places = pd.read_parquet(within(folder.parent, change["preview"]) / previews.PLACES)
+        table = edits.with_fixes(table, change["action"], places.iloc[change["points"]])
+    elif "window" in change:
+        table = edits.with_window(table, change["id"], *change["window"])
+    else:
+        table = edits.with_animals(table, change["ids"], wanted=change["wanted"])
+    edits.write_edits(table, path := Uploads(folder.parent).new() / EDITS)
+    return {"file": item_of(path, "edits") if len(table) else None}
+
+
+def run(folder: Path, request: Json) -> Json:
+    choices = Choices.of(folder, request)
+    saving = Saving.pick(choices.given)
+    study, analysers = planned(choices.command, choices.inputs, choices.given)
+    _, analyses = carried_out(study, analysers, folder / RESULTS, saving)
+    made = replace(study.run, plan=study.run.plan.including(saving))
+    made_here = [choices.given.get("edits"), *(f"simulated_{name}.csv" for name in SAMPLES)]
+    own = [file for file in request["files"] if file["name"] in made_here]
+    return _results(folder, made, analyses) | {"own": own}
+
+
+def reopen(folder: Path, request: Json) -> Json:
+    """A results folder, and the choices that made it."""
+    choices, results = Choices.of(folder, request), folder / RESULTS
+    found = next((name for name in choices.inputs if bundles.holds_results(Path(name))), None)
+    source = bundles.unzipped(Path(found or ""), folder / "unzipped").resolve()
+    study, analyses = open_folder(source, [Path.cwd()])
+    if (source / "report.html").is_file():
+        copytree(source, results, copy_function=os.link)
+    else:
+        write_results(study, results, replace(study.run.plan[Saving], pictures=True), analyses)
+    named = [each.name for each in analyses if each.name in ANALYSES]
+    command = named[0] if named and study.run.command == Run.command else study.run.command
+    plan = study.run.plan.including(*(options for each in analyses for options in each.options))
+    files = [
+        _input(Path(each.path or "a table from Python").name, each.role, source, folder)
+        for each in study.run.inputs
+        if each.role == FIXES or each.role in {item.name for _, item in offered(command)}
+    ]
+    values = {
+        item.name: value if isinstance(value, bool) else typed(item.name, plain(value))
+        for item, value in changed(plan)
+        if item.name not in {file["role"] for file in files}
+    }
+    state = {"command": command, "values": values, "files": files}
+    own = [file for file in files if file["role"] == "edits" and file["id"]]
+    return _results(folder, study.run, analyses) | {"own": own, "state": state, "source": found}
+
+
+def _input(name: str, role: str, source: Path, folder: Path) -> Json:
+    """As an upload, if the results folder has the file. If not, the page asks for it."""
+    role = POSITIONS if role == FIXES else role
+    if name.endswith(".shp") or not (source / name).is_file():
+        return {"id": None, "name": name, "role": role}
+    return item_of(Path(copy(source / name, Uploads(folder.parent).new())), role)
+
+
+def _results(folder: Path, made: Run, analyses: Sequence[Analysis]) -> Json:
+    return {
+        "command": commands(made, analyses),
+        "python": python_for(made, analyses),
+        "downloads": bundles.available(folder / RESULTS),
+    }
+
+
+def bundle(folder: Path, request: Json) -> Path:
+    if not (results := request["folder"] / RESULTS).is_dir():
+        raise InputError("That run has no results. Run it again.")
+    uploads = Uploads(folder.parent)
+    beside = [within(uploads.folder(file["id"]), file["name"]) for file in request["files"]]
+    return bundles.bundle(results, request["kind"], folder, beside)
+
+
+WORK = {work.__name__: work for work in (sample, glance, preview, edit, run, reopen, bundle)}
