@@ -37,8 +37,8 @@ from homerange.sport.study import heatmap_study
 PLACES = "places.parquet"
 """Each point's row in the input, for edits to name it by."""
 RESTORABLE = (*MARKS, *JUDGEMENTS, BY_HAND)
-COAST_DEGREES = 4
-"""How far round the fixes' centre the coast is given."""
+WIDE = 12
+"""From this many degrees round the fixes' centre, a coarser coast will do."""
 
 
 def animals(folder: Path, choices: Choices) -> dict[str, Any]:
@@ -76,7 +76,7 @@ def animals(folder: Path, choices: Choices) -> dict[str, Any]:
         "timed": fixes.time is not None,
         "system": fixes.crs.name,
         "centre": centre,
-        "lines": [] if centre is None else _coast(*centre),
+        "lines": [] if centre is None else _coast(*centre, _degrees_to_show(x[order], y[order])),
     }
 
 
@@ -177,19 +177,22 @@ def _windows(options: Reading, fixes: Fixes) -> Mapping[str, list[str | None]]:
     }
 
 
+def _degrees_to_show(x: Floats, y: Floats) -> int:
+    reach = np.percentile(np.hypot(x[:: len(x) // 1000 + 1], y[:: len(y) // 1000 + 1]), 99)
+    return int(np.clip(1.5 * reach / 100_000, 4, 30))
+
+
 @lru_cache(maxsize=8)
-def _coast(east: float, north: float) -> list[list[list[float]]]:
+def _coast(east: float, north: float, degrees: int) -> list[list[list[float]]]:
     """Enough to see whether the coordinate system put the fixes in the right place."""
-    across = min(COAST_DEGREES / max(np.cos(np.radians(north)), 0.01), 180)
-    window = (
-        east - across,
-        max(north - COAST_DEGREES, -90),
-        east + across,
-        min(north + COAST_DEGREES, 90),
+    across = (
+        degrees / np.cos(np.radians(abs(north) + degrees)) if abs(north) + degrees < 90 else 180
     )
+    across = min(across, 180)
+    window = east - across, max(north - degrees, -90), east + across, min(north + degrees, 90)
     with suppress(InputError):  # the extra is not installed
-        rings = shapely.get_rings(
-            shapely.get_parts(land(window, equal_area(east, north), least_lake=20))
-        )
-        return [shapely.get_coordinates(ring).round().tolist() for ring in rings]
+        ground = land(window, equal_area(east, north), "i" if degrees < WIDE else "l", degrees**2)
+        # Inside this circle, no edge of the window passes for a coast.
+        near = ground.boundary & shapely.Point(0, 0).buffer(degrees * 100_000)
+        return [shapely.get_coordinates(line).round().tolist() for line in shapely.get_parts(near)]
     return []

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-from homerange.core.errors import OPTION
+from homerange.core.errors import OPTION, InputError
 from homerange.options.commands import COMMANDS
 
 NAMES = {item.name for sets in COMMANDS.values() for each in sets for item in fields(each)}
@@ -57,6 +57,10 @@ QUESTIONS = {
 }
 
 
+class Question(Exception):
+    """One about the files that only the page has reason to ask. It has a title and a text."""
+
+
 def label(name: str) -> str:
     return LABELS.get(name) or name.replace("_", " ").capitalize()
 
@@ -80,8 +84,11 @@ def reworded(text: str, beside: str | None = None) -> str:
     return OPTION.sub(spell, text).replace("`", "")
 
 
-def question(text: str, values: Mapping[str, Any]) -> dict[str, str | None]:
+def question(error: InputError | Question, values: Mapping[str, Any]) -> dict[str, str | None]:
     """A refusal, for the first option that it names or quotes. If none, it is about the files."""
+    if isinstance(error, Question):
+        return dict(zip(("title", "text"), error.args, strict=True))
+    text = error.text
     named = (name for name, _ in map(_named, OPTION.finditer(text)) if name in NAMES)
     quoted = (
         name

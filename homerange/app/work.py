@@ -1,7 +1,7 @@
 """The work that the page can ask for. Each gets its task's folder and the page's request."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from shutil import copy, copytree
@@ -16,6 +16,7 @@ from homerange.app.form import offered
 from homerange.app.repeating import python_for
 from homerange.app.samples import SAMPLES
 from homerange.app.uploads import Uploads, item_of, within
+from homerange.app.wording import Question
 from homerange.core.errors import InputError
 from homerange.options.analysing import ANALYSES
 from homerange.options.reading import Reading
@@ -54,12 +55,12 @@ def glance(folder: Path, request: Json) -> Json:
     if Path(RECORD).exists() or any(bundles.holds_results(Path(p)) for p in choices.inputs):
         return {"results": True}
     own = [name for name in choices.inputs if is_edits(Path(name))]
-    path = sources([name for name in choices.inputs if name not in own] or own)[0]
-    options = Reading.pick({name: choices.given.get(name) for name in ("layer", "encoding")})
-    vocabulary = ON_PITCH if choices.command == "heatmap" else TRACKING
-    found = Glance.at(path, vocabulary, layer=options.layer, encoding=options.encoding)
+    looks = _glances(choices, sources([name for name in choices.inputs if name not in own] or own))
+    path, found = first = next(looks)
+    if not _has_positions(first):
+        path, found = next(filter(_has_positions, looks), first)
     return {
-        "players": looks_like_sport(path, found.table if found else None),
+        "players": looks_like_sport(path, found),
         "companions": choices.companions,
         "edits": own,
         "file": path.name,
@@ -69,9 +70,41 @@ def glance(folder: Path, request: Json) -> Json:
     }
 
 
+def _glances(choices: Choices, paths: list[Path]) -> Iterator[tuple[Path, Glance | None]]:
+    options = Reading.pick({name: choices.given.get(name) for name in ("layer", "encoding")})
+    vocabulary = ON_PITCH if choices.command == "heatmap" else TRACKING
+    for path in paths:
+        yield path, Glance.at(path, vocabulary, layer=options.layer, encoding=options.encoding)
+
+
+def _has_positions(look: tuple[Path, Glance | None]) -> bool:
+    return look[1] is not None and look[1].has_positions
+
+
 def preview(folder: Path, request: Json) -> Json:
     choices = Choices.of(folder, request)
-    return (previews.players if choices.command == "heatmap" else previews.animals)(folder, choices)
+    try:
+        return (previews.players if choices.command == "heatmap" else previews.animals)(
+            folder, choices
+        )
+    except InputError as error:
+        _ask_about_stray(choices, error)
+        raise
+
+
+def _ask_about_stray(choices: Choices, error: InputError) -> None:
+    """Among files of positions, one that has none was most likely added for something else."""
+    files = [Path(name) for name in choices.inputs if Path(name).is_file()]
+    blamed = [path for path in files if error.text.startswith(path.name)]
+    if (
+        blamed
+        and not any(map(_has_positions, _glances(choices, blamed)))
+        and any(map(_has_positions, _glances(choices, files)))
+    ):
+        raise Question(
+            f"What is {blamed[0].name} for?",
+            "It holds no positions. Choose what it is in the list beside its name, or remove it.",
+        )
 
 
 def edit(folder: Path, request: Json) -> Json:

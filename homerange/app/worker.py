@@ -13,7 +13,7 @@ from pathlib import Path
 from shutil import rmtree
 from typing import Any
 
-from homerange.app.wording import question
+from homerange.app.wording import Question, question
 from homerange.core.errors import InputError
 from homerange.core.progress import Progress, told_to
 
@@ -44,8 +44,8 @@ def _outcome(work: Any, folder: Path, request: dict[str, Any]) -> dict[str, Any]
     try:
         with chdir(files):
             return {"answer": work(folder, request)}
-    except InputError as error:
-        return {"question": question(error.text, request.get("values", {}))}
+    except (InputError, Question) as error:
+        return {"question": question(error, request.get("values", {}))}
     except Exception as error:
         traceback.print_exc()
         text = (

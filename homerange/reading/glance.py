@@ -21,6 +21,7 @@ class Glance:
     layers: list[str]
     table: Table
     """With every column, and at least its first rows."""
+    has_positions: bool
 
     @classmethod
     def at(
@@ -34,7 +35,8 @@ class Glance:
                 if tables := [table for table in tables_in(members, request) if len(table)]:
                     layers = [table.layer for table in tables]
                     tables = tables if layer is None else in_layer(tables, layers, layer)
-                    return cls(layers, max(tables, key=lambda table: _merit(table, vocabulary)))
+                    best = max(tables, key=lambda table: _merit(table, vocabulary))
+                    return cls(layers, best, _merit(best, vocabulary)[0])
         return None
 
     def rows(self, count: int) -> list[list[str]]:

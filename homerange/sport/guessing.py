@@ -4,9 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
+from homerange.core.arrays import Floats
 from homerange.reading.columns.names import has_word
 from homerange.reading.columns.vocabulary import words
-from homerange.reading.table import Table
+from homerange.reading.glance import Glance
+from homerange.sport.tables import is_feed
 from homerange.sport.vocabulary import ON_PITCH
 
 OF_PLAY = words("""
@@ -15,25 +17,32 @@ OF_PLAY = words("""
 OF_ANIMALS = words("""
     animal* individual* indiv collar* species taxon* sex argos ptt bird* fish* deploy* study tier
 """)
-FEEDS = (".json", ".jsonl", ".xml", ".dat")
 PITCH_REACH, LEAST_PLAY = 130, 5
 """No pitch's coordinates pass the first, and play spreads further than the second."""
+METRES_PER_DEGREE = 111_200
 
 
-def looks_like_sport(path: Path, table: Table | None) -> bool:
-    """`table` has the file's first rows, if it is a table at all."""
-    if table is None:
-        return any(suffix.lower() in FEEDS for suffix in path.suffixes)
+def looks_like_sport(path: Path, glance: Glance | None) -> bool:
+    if glance is None or (is_feed(path) and not glance.has_positions):
+        return is_feed(path)
+    table = glance.table
     play, animals = (
         sum(has_word(name, stems) for name in table.header) for stems in (OF_PLAY, OF_ANIMALS)
     )
-    if play != animals:
-        return play > animals
     roles = ON_PITCH.match(table.header)
-    if not {"x", "y"} <= roles.keys() or has_word(roles["x"][0], ["lon*", "lng"]):
-        return False
+    if play != animals or not {"x", "y"} <= roles.keys():
+        return play > animals
     points = np.array([table.numbers(roles[axis][0]) for axis in "xy"])
     points = points[:, np.isfinite(points).all(axis=0)]
-    return bool(
-        points.size and np.abs(points).max() < PITCH_REACH and np.ptp(points[0]) > LEAST_PLAY
-    )
+    if points.shape[1] < 2:
+        return False
+    if has_word(roles["x"][0], ["lon*", "lng"]):
+        return _from_a_vest(points)
+    return bool(np.abs(points).max() < PITCH_REACH and np.ptp(points[0]) > LEAST_PLAY)
+
+
+def _from_a_vest(degrees: Floats) -> bool:
+    """Many positions a second give steps of under a metre, all over one small field."""
+    metres = degrees * METRES_PER_DEGREE
+    spread, step = np.ptp(metres, axis=1).max(), np.median(np.hypot(*np.diff(metres)))
+    return bool(0 < step < 1 and LEAST_PLAY < spread < 2 * PITCH_REACH)

@@ -14,7 +14,7 @@ from homerange.geometry.projection import on_map, transform
 from homerange.options.sport import Playing
 from homerange.reading.assembly import NO_ROWS, Subject, assemble
 from homerange.reading.columns.ids import NO_ID
-from homerange.reading.columns.names import find_column, spellings
+from homerange.reading.columns.names import Vocabulary, find_column, spellings
 from homerange.reading.columns.positions import Positions, read_positions
 from homerange.reading.columns.times import naming_times
 from homerange.reading.columns.vocabulary import LONGITUDES
@@ -45,6 +45,7 @@ PLAYER = Subject(
     needs_times=False,
 )
 _PAIR = r"(?P<x>-?[\d.]+(?:e[+-]?\d+)?)[ ,]+(?P<y>-?[\d.]+(?:e[+-]?\d+)?)"
+_FEEDS = {".json", ".jsonl", ".xml"}
 _DEGREE_NAMES = {spellings(name)[0] for name in LONGITUDES}
 
 
@@ -57,14 +58,9 @@ def read_tables(source: Any, options: Playing, pitch: Pitch, keep: Collection[st
     if options.id is not None:
         words = words.naming(number=())
     try:
-        tables = load_tables(
-            source, words, keep=keep, layer=options.layer, encoding=options.encoding
-        )
-    except MissingColumn:
-        if not (tables := load_wide(source, words, options)):
-            raise
+        tables = _long_or_wide(source, words, options, keep)
     except InputError as error:
-        if isinstance(source, Path) and source.suffix.lower() in (".json", ".jsonl", ".xml"):
+        if is_feed(source):
             raise InputError(
                 f"{source.name} can't be read as a table. If it comes from a data provider, "
                 "name the provider, as in `--provider statsbomb`."
@@ -77,9 +73,27 @@ def read_tables(source: Any, options: Playing, pitch: Pitch, keep: Collection[st
     return matches
 
 
+def is_feed(source: Any) -> bool:
+    """Whether it is a file of the kinds that providers deliver."""
+    return isinstance(source, Path) and bool(_FEEDS & set(map(str.lower, source.suffixes[-2:])))
+
+
+def _long_or_wide(
+    source: Any, words: Vocabulary, options: Playing, keep: Collection[str]
+) -> list[Table]:
+    try:
+        tables = load_tables(
+            source, words, keep=keep, layer=options.layer, encoding=options.encoding
+        )
+    except MissingColumn:
+        if not (tables := load_wide(source, words, options)):
+            raise
+    if not any(map(len, tables)):
+        raise InputError(NO_ROWS).about(tables[0].file)
+    return tables
+
+
 def _read_match(table: Table, options: Playing, pitch: Pitch, keep: Collection[str]) -> Match:
-    if not len(table):
-        raise InputError(NO_ROWS)
     found, name, misfit = _located(table, options, pitch)
     system = system_of(name or "metres")
     pitch = own_pitch(pitch, system, str(name), chosen=options.pitch is not None)

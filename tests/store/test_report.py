@@ -1,7 +1,6 @@
 import io
 import re
 import shlex
-import shutil
 import unicodedata
 from pathlib import Path
 from urllib.request import url2pathname
@@ -11,7 +10,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 import homerange as hr
@@ -19,16 +17,6 @@ from homerange.store.pictures import KINDS
 from tests.samples import ORIGIN, UTM, cloud, points
 
 VISIBLE = "map.data.filter(trace => trace.visible).length"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        yield playwright.chromium.launch(executable_path=program, args=quiet)
 
 
 @pytest.fixture

@@ -53,7 +53,7 @@ function offered(control) {
   return [
     ["", unset],
     ...own,
-    ...names.filter((name) => !own.has(name)).map((name) => [name, control.choices.length > 1 ? `Column: ${name}` : name]),
+    ...names.filter((name) => !own.has(name)).map((name) => [name, control.choices.length > 1 && control.from === "columns" ? `Column: ${name}` : name]),
     ...files.map((file) => [FILE + file.name, file.name]),
     ...(control.closed || (control.takesFile && control.choices.length < 2) ? [] : [[OTHER, "Type something else…"]]),
   ];

@@ -38,7 +38,7 @@ function build() {
   const named = (names) => names.map((name) => part(controls().find((control) => control.name === name)));
   const [columns, choices] = [named(first.columns), named(first.choices)];
   // These need no help unless they take a file, or are asked about.
-  for (const box of [...columns, ...choices]) box.classList.toggle("plain", !box.querySelector(".beside button"));
+  for (const box of choices) box.classList.toggle("plain", !box.querySelector(".beside button"));
   if (state.kind !== "players") {
     choices.push(analysisList(), ...controls().filter((control) => control.section === "Analysis").map(part));
   }

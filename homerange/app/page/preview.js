@@ -32,7 +32,7 @@ function summary({ rows, reasons, groups, pitch, centre }) {
   const who = pitch ? counted(groups.length, "map") : counted(groups.filter((group) => group.wanted).length, "animal");
   const angle = (degrees, signs) => `${Math.abs(degrees).toFixed(2)}°${signs[+(degrees < 0)]}`;
   const where = centre ? ` near ${angle(centre[1], "NS")}, ${angle(centre[0], "EW")}` : "";
-  return `${who}${where}. Of ${counted(rows, "row")}, ${excluded ? `${number(rows - excluded)} are used and ${number(excluded)} left out` : "all are used"}.`;
+  return `${who}${where}. ${counted(rows, "row")} read: ${number(rows - excluded)} used, ${excluded ? number(excluded) : "none"} left out.`;
 }
 
 function reasonKey({ code, count, words, glyph, colour }, shown) {

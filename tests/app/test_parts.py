@@ -1,0 +1,128 @@
+"""The app's parts that need no server."""
+
+import json
+from dataclasses import fields
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import homerange as hr
+from homerange.app import work
+from homerange.app.form import NOT_OFFERED, forms
+from homerange.app.wording import Question, question
+from homerange.cli import main
+from homerange.geometry.systems import search_systems
+from homerange.options.commands import COMMANDS
+
+
+@pytest.fixture
+def do(tmp_path, monkeypatch):
+    """Do a piece of the page's work on files, given as {name: content}."""
+
+    def done(name, files, command="estimate", **values):
+        folder = tmp_path / f"task{len(list(tmp_path.iterdir()))}"
+        (folder / "files").mkdir(parents=True)
+        monkeypatch.chdir(folder / "files")
+        listed = []
+        for file, content in files.items():
+            (upload := tmp_path / "uploads" / f"{folder.name}-{len(listed)}").mkdir(parents=True)
+            (upload / file).write_bytes(content.encode() if isinstance(content, str) else content)
+            listed.append({"id": upload.name, "name": file, "role": "positions"})
+        return work.WORK[name](folder, {"command": command, "files": listed, "values": values})
+
+    return done
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_flag_has_a_control_whose_words_name_no_flag(command):
+    controls = forms()["commands"][command]["controls"]
+    flags = {each.name for each in main.commands[command].params} - set(NOT_OFFERED)
+    assert flags - {each["name"] for each in controls} == {
+        "files",
+        "output",
+        "quiet",
+        "verbose",
+        "version",
+    }
+    assert "--" not in json.dumps([(each["label"], each["help"]) for each in controls])
+
+
+@pytest.mark.parametrize("command", ["estimate", "heatmap"])
+def test_every_value_in_a_list_is_one_that_its_option_takes(command):
+    parsers = {f.name: f.metadata["parse"] for each in COMMANDS[command] for f in fields(each)}
+    for control in forms()["commands"][command]["controls"]:
+        for value, _ in control["choices"][:30]:
+            assert not value or (parsers[control["name"]] or str)(value)
+
+
+@pytest.mark.parametrize(
+    ("text", "control", "words"),
+    [
+        ("Say which: `--time-format dmy`, or give --time.", "time_format", "“dmy”, or give “Col"),
+        ("There is no column 'herd'.", "by", "'herd'"),
+        ("It is an image --weird.", None, "--weird"),
+    ],
+)
+def test_a_refusal_goes_to_the_control_that_answers_it(text, control, words):
+    asked = question(hr.InputError(text), {"levels": "50", "by": "year,herd"})
+    assert asked["control"] == control
+    assert words in asked["text"]
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [
+        ("UTM zone 33 north", 32633),
+        ("33n", 32633),
+        ("utm 3S", 32703),
+        ("nad83 utm 12", 26912),
+        ("british national grid", 27700),
+        ("EPSG:2056", 2056),
+        ("wgs84", 4326),
+    ],
+)
+def test_a_coordinate_system_is_found_as_people_name_it(words, code):
+    assert search_systems(words)[0].code == f"EPSG:{code}"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "players"),
+    [
+        ("a.csv", "Tag;Datum;lon;lat\nA;1.1.2024;13,4;48,9\n", False),
+        ("a.csv", "id,x,y\nA,500000,5300000\nA,500100,5300100\n", False),
+        ("a.csv", "id,x,y\nA,13.4,48.9\nA,13.5,48.8\n", False),
+        ("a.csv", "animal,period,x,y\nA,wet,3,40\nA,dry,60,10\n", False),
+        ("a.csv", "name,x,y\nA,3,40\nA,60,10\n", True),
+        ("a.csv", "Player Name,Latitude,Longitude\nA,51.4,-3.0\n", True),
+        ("a.csv", "lon,lat\n" + "".join(f"{9 + n / 3e5},48\n" for n in range(99)), True),
+        ("a.json", '[{"frame": 1, "data": []}]', True),
+    ],
+)
+def test_animals_or_players_is_guessed(do, name, text, players):
+    assert do("glance", {name: text})["players"] is players
+
+
+def test_a_file_with_no_positions_among_others_is_asked_about(do, deer_file):
+    files = {"collars.csv": "id,start,end\nF1,2024-03-02,\n", "deer.csv": deer_file.read_bytes()}
+    assert do("glance", files)["file"] == "deer.csv"
+    with pytest.raises(Question, match=r"What is collars\.csv for"):
+        do("preview", files)
+
+
+@pytest.mark.parametrize(
+    ("sample", "command", "values"),
+    [
+        ("deer", "population", {"between": "sex", "end": "2024-03-20", "format": "gpkg"}),
+        ("deer", "estimate", {"seasons": "a=03-01,b=04-15", "method": "mcp", "screen": False}),
+        ("match", "heatmap", {"players": "Home 7,Home 9", "scout": "Home 7", "against": "Home 9"}),
+    ],
+)
+def test_the_python_that_is_shown_repeats_the_run(do, monkeypatch, sample, command, values):
+    monkeypatch.setattr("homerange.store.pictures.write_pictures", lambda *_: None)
+    table = work.SAMPLES[sample]().to_csv(index=False)
+    exec(do("run", {"it's.csv": table}, command, **values)["python"], {})
+    tables = sorted(Path("../results").glob("*.csv"))
+    assert [path.name for path in tables] == sorted(p.name for p in Path("results").glob("*.csv"))
+    for path in tables:
+        pd.testing.assert_frame_equal(pd.read_csv(path), pd.read_csv(Path("results", path.name)))
