@@ -10,7 +10,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import features, kernels, methods, models, reading, scale, sport
+from benchmarks import app, features, kernels, methods, models, reading, scale, sport
 from benchmarks.timing import Bench, Unavailable
 
 PARTS = {
@@ -20,6 +20,7 @@ PARTS = {
     "sport": sport.CASES,
     "methods": methods.CASES,
     "scale": scale.CASES,
+    "app": app.CASES,
     "features": features.CASES,
 }
 

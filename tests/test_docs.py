@@ -38,7 +38,7 @@ def test_examples_run(page, run, scratch):
     for language, code in EXAMPLE.findall(text(page)):
         if language == "python":
             exec(code, names)
-        elif not code.startswith("python3 -m venv"):  # .ci/run runs those two
+        elif not code.startswith("python3 -m venv"):  # those install the package
             for program, *words in map(shlex.split, code.splitlines()):
                 assert program == "homerange"
                 assert run(*words).stdout

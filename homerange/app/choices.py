@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from homerange.app.form import offered
 from homerange.app.uploads import Uploads
+from homerange.app.wording import Question
 from homerange.core.errors import InputError
 from homerange.options.fields import flag
 from homerange.reading.columns.vocabulary import words
@@ -37,7 +38,10 @@ class Choices:
             if file["role"] not in (POSITIONS, *options) and file["name"] not in companions:
                 continue
             if file["id"] is None:
-                raise InputError(f"These results were made with {file['name']}. Add that file.")
+                raise Question(
+                    "Do you want to run it again?",
+                    f"The results don't hold their input. To run again, add {file['name']}.",
+                )
             if (name := uploads.link(file["id"], folder / "files")) not in companions:
                 paths[file["role"]].append("./" * name.startswith("~") + name)
         if not (inputs := paths.pop(POSITIONS, [])):

@@ -84,22 +84,29 @@ def reworded(text: str, beside: str | None = None) -> str:
     return OPTION.sub(spell, text).replace("`", "")
 
 
-def question(error: InputError | Question, values: Mapping[str, Any]) -> dict[str, str | None]:
-    """A refusal, for the first option that it names or quotes. If none, it is about the files."""
+def question(error: InputError | Question, values: Mapping[str, Any]) -> dict[str, Any]:
+    """A refusal, for the first option that could answer it. If none, it is about the files."""
     if isinstance(error, Question):
         return dict(zip(("title", "text"), error.args, strict=True))
-    text = error.text
-    named = (name for name, _ in map(_named, OPTION.finditer(text)) if name in NAMES)
-    quoted = (
+    if not (names := _answering(error.text, values)):
+        return {"control": None, "title": "Is this the right file?", "text": reworded(error.text)}
+    name, *others = names
+    title = QUESTIONS.get(name, f"What should “{label(name)}” be?")
+    return {"control": name, "title": title, "text": reworded(error.text, name), "also": others}
+
+
+def _answering(text: str, values: Mapping[str, Any]) -> list[str]:
+    """The options that a message names, or else those whose values it quotes.
+
+    One that it gives as it already stands only sets the scene, and comes last.
+    """
+    flags = [flag for flag in OPTION.finditer(text) if _named(flag)[0] in NAMES]
+    flags.sort(key=lambda flag: values.get(_named(flag)[0], "") == flag["value"])
+    return list(dict.fromkeys(_named(flag)[0] for flag in flags)) or [
         name
         for name, value in values.items()
         if any(repr(part.strip()) in text for part in [str(value), *str(value).split(",")])
-    )
-    name = next(named, None) or next(quoted, None)
-    if name is None:
-        return {"control": None, "title": "Is this the right file?", "text": reworded(text)}
-    title = QUESTIONS.get(name, f"What should “{label(name)}” be?")
-    return {"control": name, "title": title, "text": reworded(text, name)}
+    ]
 
 
 def _named(flag: re.Match[str]) -> tuple[str, bool]:

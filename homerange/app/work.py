@@ -50,17 +50,19 @@ def sample(folder: Path, request: Json) -> Json:
 
 
 def glance(folder: Path, request: Json) -> Json:
-    """What the files are, and the first rows of the first."""
+    """What the files are, and the first rows of the largest that has positions."""
     choices = Choices.of(folder, request)
     if Path(RECORD).exists() or any(bundles.holds_results(Path(p)) for p in choices.inputs):
         return {"results": True}
     own = [name for name in choices.inputs if is_edits(Path(name))]
-    looks = _glances(choices, sources([name for name in choices.inputs if name not in own] or own))
+    paths = sources([name for name in choices.inputs if name not in own] or own)
+    looks = _glances(choices, sorted(paths, key=lambda path: -path.stat().st_size))
     path, found = first = next(looks)
     if not _has_positions(first):
         path, found = next(filter(_has_positions, looks), first)
     return {
         "players": looks_like_sport(path, found),
+        "placed": _has_positions((path, found)),
         "companions": choices.companions,
         "edits": own,
         "file": path.name,

@@ -44,5 +44,5 @@ def looks_like_sport(path: Path, glance: Glance | None) -> bool:
 def _from_a_vest(degrees: Floats) -> bool:
     """Many positions a second give steps of under a metre, all over one small field."""
     metres = degrees * METRES_PER_DEGREE
-    spread, step = np.ptp(metres, axis=1).max(), np.median(np.hypot(*np.diff(metres)))
+    spread, step = np.ptp(metres, axis=1).max(), np.percentile(np.hypot(*np.diff(metres)), 90)
     return bool(0 < step < 1 and LEAST_PLAY < spread < 2 * PITCH_REACH)

@@ -60,6 +60,7 @@ def test_every_value_in_a_list_is_one_that_its_option_takes(command):
     ("text", "control", "words"),
     [
         ("Say which: `--time-format dmy`, or give --time.", "time_format", "“dmy”, or give “Col"),
+        ("`--levels 50` needs a file. Give it with --zones.", "zones", "“Levels: 50” needs"),
         ("There is no column 'herd'.", "by", "'herd'"),
         ("It is an image --weird.", None, "--weird"),
     ],

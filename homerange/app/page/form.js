@@ -1,6 +1,7 @@
 // The controls in their places, and a refusal beside the one that answers it.
 import { CONTROLS } from "./controls.js";
 import { byId, make, outdated, refill } from "./dom.js";
+import { mainFiles } from "./files.js";
 import { changed, command, controls, known, state, values } from "./state.js";
 
 let parts = new Map();
@@ -79,14 +80,20 @@ function drawQuestion() {
   if (!question) return;
   const element = make("div", { className: "question", role: "alert", question });
   element.append(make("b", {}, question.title), make("p", {}, question.text));
+  const way = (label, place) => make("button", { className: "link", onclick: () => turnTo(place) }, `Go to “${label}”`);
+  const others = controls().filter(({ name }) => question.also?.includes(name));
+  element.append(...others.map(({ name, label }) => way(label, parts.get(name).box)));
+  if (question.control && mainFiles().length > 1) element.append(way("Files", byId("files")));
   const place = parts.get(question.control)?.box ?? byId("files-question");
   place.classList.add("asked");
   place.prepend(element);
-  turnToQuestion({ focus: false });
+  turnTo(place, { focus: false });
 }
 
-export function turnToQuestion({ focus = true } = {}) {
-  const place = document.querySelector(".question").parentElement;
+export const turnToQuestion = () => turnTo(document.querySelector(".question").parentElement);
+
+function turnTo(place, { focus = true } = {}) {
+  place.hidden = false;
   for (let outer = place.closest("details"); outer; outer = outer.parentElement.closest("details")) outer.open = true;
   place.scrollIntoView({ block: "center" });
   // The keyboard is left alone while the user is on another control.

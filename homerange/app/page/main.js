@@ -88,12 +88,9 @@ async function glance() {
   [known.glance, done.glance] = [answer, key];
   if (!answer) return false;
   for (const file of state.files) if (answer.edits.includes(file.name)) file.role = "edits";
-  if (state.kind) return true;
-  state.kind = answer.players ? "players" : "animals";
-  // The first look was with the animals' names for columns.
-  if (answer.players) return glance();
-  done.glance = JSON.stringify([state.kind, ...JSON.parse(key).slice(1)]);
-  return true;
+  if (!state.guessing) return true;
+  Object.assign(state, { kind: answer.players ? "players" : "animals", guessing: !answer.players && !answer.placed });
+  return glance();
 }
 
 function setPreview(preview) {
@@ -117,7 +114,7 @@ async function reopen(asked) {
   state.analysis = command === "heatmap" ? "estimate" : command;
   state.values[state.kind] = values;
   state.files = [...needed, ...rest.map((file) => ({ ...file, role: "unused" }))];
-  Object.assign(state, { result: { id, made: fingerprint() }, view: "results" });
+  Object.assign(state, { result: { id, made: fingerprint() }, view: "results", guessing: false });
   known.results = answer;
   return true;
 }
@@ -200,7 +197,7 @@ byId("run").onclick = () => run().catch((error) => ((state.running = null), fail
 byId("cancel").onclick = () => state.running?.id && cancel(state.running.id);
 byId("undo").onclick = () => inTurn(() => (state.earlierEdits.length && setEdits(state.earlierEdits.pop()), look()));
 byId("kind").onchange = ({ target }) => {
-  Object.assign(state, { kind: target.value, focus: null });
+  Object.assign(state, { kind: target.value, guessing: false, focus: null });
   changed();
 };
 for (const button of document.querySelectorAll("[data-view]")) {

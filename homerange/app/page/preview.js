@@ -11,7 +11,7 @@ export function drawPreview(busy) {
   const { preview, question } = known;
   byId("read").ariaBusy = busy;
   byId("preview").hidden = !preview;
-  const waiting = question ? "There is a question for you on the left." : "Reading…";
+  const waiting = question ? `${question.title} The question is on the left, beside the place to answer it.` : "Reading…";
   byId("summary").textContent = preview ? summary(preview) : waiting;
   byId("undo").disabled = !state.earlierEdits.length;
   drawRows(known.glance, preview?.taken ?? {});

@@ -1,7 +1,8 @@
 // What the user has chosen lives in the page's address: a reload keeps it, and each tab has its own.
 const fresh = () => ({
   files: [], // each with an id, a name and a role; the id is null for one that is still to be added
-  kind: null, // animals or players, once it is guessed or chosen
+  kind: "animals",
+  guessing: true, // until the user or a file shows whether they are animals or players
   analysis: "estimate",
   values: { animals: {}, players: {} },
   earlierEdits: [],
@@ -26,7 +27,7 @@ export const known = { form: null, glance: null, preview: null, results: null, q
 
 export const save = () => history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(state))}`);
 export const command = () => (state.kind === "players" ? "heatmap" : state.analysis);
-export const values = () => state.values[state.kind ?? "animals"];
+export const values = () => state.values[state.kind];
 export const controls = () => known.form.commands[command()].controls;
 
 // All that the server needs for a piece of work, with the values of the controls that pass `wanted`.
