@@ -11,6 +11,7 @@ import { changed, controls, events, known, request, save, state } from "./state.
 const STAGES = { reading: "Reading", estimating: "Estimating", analysing: "Analysing", writing: "Saving", drawing: "Drawing" };
 const MOST_UNDONE = 30;
 const done = { glance: null, preview: null }; // the requests that `known` answers
+const superseded = [];
 let [queue, waiting, looking, message] = [Promise.resolve(), 0, null, ""];
 
 function draw() {
@@ -49,7 +50,11 @@ function failed(error) {
 // Steps take turns, so that each works from what the one before it left.
 function inTurn(step) {
   waiting++;
-  queue = queue.then(step).catch(failed).finally(() => (waiting--, draw()));
+  queue = queue.then(step).catch(failed).finally(() => {
+    // An edit that waits its turn names its fixes by the preview that they were picked in.
+    if (!--waiting) superseded.splice(0).forEach(forget);
+    draw();
+  });
   draw();
   return queue;
 }
@@ -94,7 +99,7 @@ async function glance() {
 }
 
 function setPreview(preview) {
-  if (known.preview) forget(known.preview.id);
+  if (known.preview) superseded.push(known.preview.id);
   known.preview = preview;
   known.offered = preview?.offered ?? known.offered;
   if (!preview) done.preview = null;

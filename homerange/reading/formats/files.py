@@ -27,6 +27,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".geoparquet", ".parq", ".pq")
 VECTORS = (".shp", ".gpkg", ".fgb", ".geojson", ".json", ".gpx", ".gml", ".mif", ".dxf", ".gdb")
 _DATA = (*TEXT, *WORKBOOKS, *PARQUET, *VECTORS, ".kml", ".nmea", ".tcx", ".fit")
+_NOT_DATA = ("readme", "license", "edits.csv")
 _ZIPS = (".zip", ".kmz")
 _STREAMS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
@@ -87,7 +88,7 @@ def _data_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
     ]
     results = {file for record in folder.rglob("run.json") for file in _results(record)}
     found = [path for path in found if path not in results]
-    return [path for path in found if not path.name.lower().startswith(("readme", "license"))]
+    return [path for path in found if not path.name.lower().startswith(_NOT_DATA)]
 
 
 def _results(record: Path) -> list[Path]:
