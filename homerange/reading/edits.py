@@ -61,11 +61,11 @@ def _numbers(table: Table, role: str) -> pd.Series:
 def _check(edits: pd.DataFrame) -> None:
     action, of_fix = edits["action"], edits["row"].notna()
     of_track = (edits["id"] != "") & (edits["file"] == "") & edits["x"].isna() & ~of_fix
-    sound = (action.isin(["keep", "exclude"]) & of_track) | (
-        action.isin(["exclude", "restore"]) & of_fix
-    )
+    dated = edits["start"].notna() | edits["end"].notna()
+    sound = (action == "exclude") & (of_track | of_fix)
+    sound |= ((action == "keep") & of_track & dated) | ((action == "restore") & of_fix)
     if not sound.all():
         raise InputError(
-            f"Line {edits.index[~sound][0]} is not an edit. Give the action keep or exclude with "
-            "an id and any start and end, or exclude or restore with a fix's file and row."
+            f"Line {edits.index[~sound][0]} is not an edit. Give keep with an id and a start or "
+            "end, exclude with an id, or exclude or restore with a fix's file and row."
         )

@@ -77,6 +77,7 @@ def test_a_table_that_a_spreadsheet_saved_gives_the_same(herd):
         (["exclude,C"], "'C', which is not among"),
         (["exclude,B,,,herd.csv,five"], "row is no number"),
         (["exclude,B,,,herd.csv"], "Line 2 is not an edit"),
+        (["keep,B"], "Line 2 is not an edit"),
         (["trim,B"], "Line 2 is not an edit"),
         (["exclude,=A", "exclude,B"], "every animal"),
     ],
