@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import InputError
+from homerange.geometry.offline import offline
 
 DEGREES = CRS.from_epsg(4326)
 LOCAL = CRS.from_wkt(
@@ -49,7 +50,13 @@ def on_map(crs: CRS) -> bool:
 
 def transform(x: Floats, y: Floats, source: CRS, target: CRS) -> tuple[Floats, Floats]:
     """Move coordinates between systems. Those that have no place there become infinite."""
-    transformer = _transformer(source.srs, target.srs)
+    if source.srs == target.srs:
+        return x, y
+    return offline(lambda: _transformed(x, y, source.srs, target.srs))
+
+
+def _transformed(x: Floats, y: Floats, source: str, target: str) -> tuple[Floats, Floats]:
+    transformer = _transformer(source, target)
     if transformer is None:
         return x, y
     if len(x) == 1:  # pyproj takes an array of one for a scalar
@@ -67,8 +74,6 @@ def transform_shapes(shapes: Any, source: CRS, target: CRS) -> Any:
 
 @lru_cache(maxsize=64)
 def _transformer(source: str, target: str) -> Transformer | None:
-    if source == target:
-        return None
     mapped = on_map(CRS(source)), on_map(CRS(target))
     if not any(mapped):
         return None
