@@ -8,13 +8,14 @@ from typing import Self
 import numpy as np
 
 from homerange.core.arrays import Floats
-from homerange.core.errors import InputError
+from homerange.core.errors import InputError, NoEstimate
 from homerange.core.track import Track
 from homerange.estimators.fits import describe_limits, describe_model
 from homerange.estimators.kde import gridder_with
 from homerange.estimators.record import Estimator
 from homerange.geometry.isopleths import isopleth_area
 from homerange.geometry.place import Place
+from homerange.geometry.ranking import Ranking
 from homerange.geometry.surface import Surface
 from homerange.kde.correction import deflated
 from homerange.kde.gridding import Gridder
@@ -37,6 +38,10 @@ CONFINED = "The only upper limit on the area is the room inside the boundary."
 NO_TIMES = (
     "The rows have no times, but they follow a path, so they were taken as evenly spaced fixes of "
     "one track. Name a column of times with --time, or give `--time none` if they are independent."
+)
+ANYWHERE = (
+    "The track is too short or too straight to show a range: by the movement model, the animal "
+    "might be anywhere inside the boundary. Map where it went with `--method bridge`."
 )
 THINNEST = 1 / 50
 """The least ratio of a fitted bandwidth's short axis to its long one. A line has no area."""
@@ -88,6 +93,7 @@ class Fit:
         """The plain kernel density of the points, with no correction."""
         points, bandwidth = self.points, self.bandwidth(spread)
         gridder = gridder_with(points, self.kernel, bandwidth, options, place)
+        _require_shape(gridder, spread)
         values = gridder.spread(points.x, points.y, points.weights, self.kernel, bandwidth)
         return gridder.surface(values), gridder
 
@@ -95,6 +101,20 @@ class Fit:
         return (
             chi_square_limits(self.model.n_eff) if options.limits == "chi2" else self.model.limits
         )
+
+
+def _require_shape(gridder: Gridder, spread: Floats) -> None:
+    """A kernel wider than the enclosure leaves a flat density, whose isopleths are arbitrary."""
+    width = math.sqrt(np.linalg.eigvalsh(spread)[0])
+    if gridder.confinement is not None and width > gridder.confinement.diagonal:
+        raise NoEstimate("too_wide", ANYWHERE)
+
+
+def _require_fixes_held(surface: Surface, points: Track) -> None:
+    """One nearly as wide leaves too little shape for the area's correction to shrink towards."""
+    held = Ranking.of(surface).volume(surface.at(points.x, points.y)) <= 95
+    if shares(points) @ held < 0.5:
+        raise NoEstimate("too_wide", ANYWHERE)
 
 
 def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
@@ -122,6 +142,8 @@ def judged(found: Estimate, fit: Fit, track: Track, options: Estimating, place: 
         high = min(high, place.room / isopleth_area(found.surface, options.levels[0]) * 1.01)
     unbounded = math.isinf(model.limits[1])
     if unbounded:
+        if found.surface.parts[0].shore is not None:
+            _require_fixes_held(found.surface, fit.points)
         messages.insert(0, UNBOUNDED.format(CONFINED if math.isfinite(place.room) else UNLIMITED))
     instants = len(fit.instants.time)
     thinned = {"instants_fitted": instants} if fit.instants.dense and instants < len(track) else {}

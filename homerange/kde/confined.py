@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 from pyproj import CRS
-from scipy import ndimage, sparse, special
+from scipy import ndimage, sparse
 from scipy.spatial import KDTree
 
 from homerange.core.arrays import Floats, Ints, Mask
@@ -20,8 +20,12 @@ from homerange.geometry.grid import Grid
 from homerange.geometry.polygons import clipped, coverage, edge_pieces
 from homerange.geometry.surface import Shore, Surface
 from homerange.kde.binning import bin_within
+from homerange.kde.diffusion import diffused
 from homerange.kde.kernels import GAUSSIAN, Kernel
 from homerange.kde.smoothing import smooth
+
+EVEN_AFTER = 50
+"""Diagonals. That is twice the length of a river that winds across its box 25 times."""
 
 
 class Confinement:
@@ -80,10 +84,22 @@ class Confinement:
         if kernel is not GAUSSIAN:
             return self._balanced(counts, kernel, bandwidth)
         start = counts[self.inside] / (self._room * self.grid.cell_area)
-        heat = _diffuse(self._generator(bandwidth), start)
+        heat = diffused(self._generator(self._no_wider_than_needed(bandwidth)), start)
         values = np.zeros(self.grid.shape)
         values[self.inside] = heat * (heat > 1e-9 * heat.max())
         return np.abs(values)
+
+    def _no_wider_than_needed(self, bandwidth: Floats) -> Floats:
+        """A kernel that has evened the density out does no more, and a wider one loses digits."""
+        variances, axes = np.linalg.eigh(bandwidth)
+        most = (EVEN_AFTER * self.diagonal) ** 2
+        return bandwidth if variances[1] <= most else axes * np.minimum(variances, most) @ axes.T
+
+    @property
+    def diagonal(self) -> float:
+        """Of the box round the part of the region that is on the grid."""
+        west, south, east, north = self.shape.bounds
+        return math.hypot(east - west, north - south)
 
     @cached_property
     def _room(self) -> Floats:
@@ -176,20 +192,5 @@ def lattice_steps(matrix: Floats) -> list[tuple[tuple[int, int], float]]:
 
 
 def _widened(mask: Mask, cells: int) -> Mask:
-    return np.asarray(ndimage.maximum_filter(mask, 2 * cells + 1)) if cells else mask
-
-
-def _diffuse(generator: sparse.csr_array, start: Floats) -> Floats:
-    """exp(generator) @ start by Chebyshev's series, whose length is only the root of the norm."""
-    half = max(float(-generator.diagonal().min()), 1e-9)
-    doubled = generator * (2 / half)
-    doubled.setdiag(doubled.diagonal() + 2)
-    terms = 2 * special.ive(np.arange(8 + math.ceil(6.5 * math.sqrt(half))), half)
-    previous, current = start, doubled @ start / 2
-    total = terms[0] / 2 * previous + terms[1] * current
-    for term in terms[2:]:
-        following = doubled @ current
-        following -= previous
-        previous, current = current, following
-        total += term * current
-    return np.asarray(total)
+    size = 2 * min(cells, max(mask.shape)) + 1
+    return np.asarray(ndimage.maximum_filter(mask, size)) if cells else mask
