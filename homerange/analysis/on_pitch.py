@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from homerange.analysis.base import Analysis
 from homerange.core.errors import InputError
+from homerange.core.paths import typed_path
+from homerange.core.replacing import replaced
 from homerange.options.choices import ThemeName
 from homerange.sport.pitch import Pitch
 
@@ -87,7 +89,8 @@ class PitchAnalysis(Analysis):
                 f"{path} must end in .png, .svg or .pdf. To write a results folder, use "
                 f"maps.save(folder, analyses=[{self.name}])."
             )
-        save_figure(self._picture().figure(pitch), Path(path))
+        with replaced(typed_path(path)) as draft:
+            save_figure(self._picture().figure(pitch), draft)
 
     def _picture(self) -> "Picture":
         raise NotImplementedError

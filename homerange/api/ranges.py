@@ -5,7 +5,6 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import geopandas
@@ -16,6 +15,7 @@ from homerange.analysis.combining import stacked
 from homerange.api.types import CRSLike, File, Layers, Levels, Names
 from homerange.core.errors import InputError
 from homerange.core.extras import optional
+from homerange.core.paths import typed_path
 from homerange.core.progress import Listener
 from homerange.core.units import shortened
 from homerange.geometry.projection import parse_crs, shared_plane
@@ -372,7 +372,7 @@ class HomeRanges(Mapping[str, HomeRange]):
         saving = replace(saving, show_fixes=saving.show_fixes and self.run.plan[Saving].show_fixes)
         kept = [each for each in self._analyses if each.name not in {new.name for new in found}]
         with watched(progress):
-            write_results(self._study, Path(folder).expanduser(), saving, [*kept, *found])
+            write_results(self._study, typed_path(folder), saving, [*kept, *found])
 
     def _chosen(self, ids: Names | None) -> list[HomeRange]:
         names = list(self) if ids is None else [ids] if isinstance(ids, str) else ids

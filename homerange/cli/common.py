@@ -9,6 +9,7 @@ import click
 
 from homerange.cli.messages import log, printable
 from homerange.core.errors import InputError
+from homerange.core.paths import spelled
 from homerange.options.commands import COMMANDS, UNUSED, section_of
 from homerange.options.fields import Options, flag
 from homerange.options.saving import Saving
@@ -34,6 +35,9 @@ class Command(click.Command):
         for title, records in sections.items():
             with formatter.section(title):
                 formatter.write_dl(records)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [spelled(word) for word in args])
 
     def invoke(self, ctx: click.Context) -> Any:
         quiet, verbose = ctx.params.pop("quiet"), ctx.params.pop("verbose")

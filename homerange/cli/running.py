@@ -1,13 +1,13 @@
 """Run a study into its folder, and say how it went."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import click
 
 from homerange.cli.messages import log, printable
 from homerange.cli.printing import print_analysis, print_summary, tell_of_groups, tell_of_rows
+from homerange.core.paths import typed_path
 from homerange.options.saving import Saving
 from homerange.run.bar import watched
 from homerange.store.commands import carried_out, planned
@@ -17,13 +17,13 @@ from homerange.store.staging import earlier_files
 def run_study(command: str, files: Sequence[str], output: str, given: Mapping[str, Any]) -> None:
     """Exits with 1 if no group has an area, or any has failed."""
     saving = Saving.pick(given)
-    earlier_files(Path(output), overwrite=saving.overwrite)
+    earlier_files(typed_path(output), overwrite=saving.overwrite)
     with watched(given["progress"]):
         study, analysers = planned(command, files, given)
     for note in study.run.notes:
         log.info(printable(note))
     with watched(given["progress"]):
-        written, analyses = carried_out(study, analysers, Path(output), saving)
+        written, analyses = carried_out(study, analysers, typed_path(output), saving)
     tell_of_rows(study.run.rows_read, written.excluded["reason"])
     print_summary(written.ranges, study.run.levels)
     tell_of_groups(written.ranges)

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from homerange.core.paths import exists
 from homerange.options.choices import FormatName
 from homerange.options.fields import Options, items, one_of, option
 
@@ -18,7 +19,7 @@ def parse_formats(value: Any) -> tuple[str, ...]:
 
 def parse_layers(value: Any) -> tuple[Any, ...]:
     """Files with commas between them, or a list of files and frames. A name may hold a comma."""
-    whole = hasattr(value, "crs") or (isinstance(value, str) and os.path.exists(value))  # noqa: PTH110
+    whole = hasattr(value, "crs") or (isinstance(value, str) and exists(value))
     layers = (value,) if whole else items(value)
     if not all(
         isinstance(each, str | os.PathLike) or hasattr(each, "geom_type") for each in layers

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from homerange.core.errors import InputError
+from homerange.core.paths import exists
 from homerange.options.choices import CoordinatesName, ProviderName
 from homerange.options.conditions import where_text
 from homerange.options.estimating import KERNELS, names, parse_lengths, parse_levels
@@ -51,7 +52,7 @@ def _provider(value: Any) -> str:
 
 
 def _paths(value: Any) -> tuple[Any, ...]:
-    whole = isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.exists(value))  # noqa: PTH110
+    whole = isinstance(value, os.PathLike) or (isinstance(value, str) and exists(value))
     return (value,) if whole else items(value)
 
 

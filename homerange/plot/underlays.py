@@ -22,7 +22,7 @@ from homerange.geometry.grid import extent
 from homerange.geometry.projection import transform, transform_shapes
 from homerange.plot.layers import FAINT, draw_polygons, view_of
 from homerange.reading.formats import files
-from homerange.reading.formats.rasters import open_raster, raster_crs
+from homerange.reading.formats.rasters import open_raster, open_users_raster, raster_crs
 from homerange.reading.polygons import layers_in
 
 RASTERS = (".tif", ".tiff", ".img", ".asc", ".grd", ".adf")
@@ -117,7 +117,7 @@ def _read(source: Any, crs: CRS) -> list[Underlay]:
         return [_features(source, crs)]
     path = files.local_path(source)
     if path.suffix.lower() in RASTERS:
-        with open_raster(path) as raster:
+        with open_users_raster(path) as raster:
             return [Picture(path, raster_crs(raster, crs), _stretch(raster))]
     if not (frames := layers_in(path)[0]):
         raise InputError(

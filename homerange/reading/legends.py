@@ -10,6 +10,8 @@ import pandas as pd
 
 from homerange.core.errors import InputError
 from homerange.reading.columns.names import Vocabulary, listed, require_column
+from homerange.reading.formats.files import local_path, opening
+from homerange.reading.formats.vectors import list_layers, read_layer
 from homerange.reading.loading import load_table
 
 LEGEND = Vocabulary({"code": ("value", "code", "grid_code", "class", "id")}, needs=(), numeric=())
@@ -25,11 +27,11 @@ def legend_table(source: Any, raster: Path) -> pd.DataFrame | None:
     if path is None:
         return None
     if str(path).endswith(".aux.xml"):
-        return _from_gdal(Path(path))
+        return _from_gdal(local_path(path))
     if str(path).lower().endswith(".dbf"):
-        import pyogrio
-
-        return pd.DataFrame(pyogrio.read_dataframe(path, read_geometry=False))
+        path = local_path(path)
+        with opening(path.name):
+            return pd.DataFrame(read_layer(path, next(iter(list_layers(path))))[0])
     return load_table(path, LEGEND, keep=None).others(None)
 
 

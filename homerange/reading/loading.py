@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from homerange.core.errors import InputError, MissingColumn
+from homerange.core.paths import legible
 from homerange.reading.columns.names import Vocabulary, find_column, listed, require_column
 from homerange.reading.formats import files
 from homerange.reading.formats.delimited import read_delimited
@@ -78,7 +79,7 @@ def tables_in(members: list[Path], request: Request) -> Iterator[Table]:
             continue
         # Namesakes in an archive are told apart by their folders.
         alone = stems.count(member.stem) == 1
-        name = member.stem if alone else f"{member.parent.name}/{member.name}"
+        name = legible(member.stem if alone else f"{member.parent.name}/{member.name}")
         suffix = member.suffix.lower()
         reader = _READERS.get(suffix) or _READERS.get(suffix_by_content(member) or "")
         for table in (reader or read_delimited)(member, request):

@@ -9,11 +9,13 @@ import shapely
 from pyproj import CRS
 
 from homerange.core.errors import InputError, MissingColumn
-from homerange.geometry.projection import on_map
+from homerange.core.paths import legible
+from homerange.geometry.projection import on_map, transform_shapes
 from homerange.reading.columns.names import Vocabulary
 from homerange.reading.columns.positions import faults, read_positions
 from homerange.reading.columns.vocabulary import ROLES, words
 from homerange.reading.formats import files
+from homerange.reading.formats.aliases import for_reading
 from homerange.reading.formats.vectors import list_layers, read_layer
 from homerange.reading.loading import in_layer, load_table
 from homerange.reading.table import Table
@@ -59,7 +61,13 @@ def read_polygons(source: Any, crs_if_none: CRS, *, layer: str | None = None) ->
                 "It holds no polygon. Give a file of polygons, or a table that lists the points of "
                 "the outline in order."
             )
-    return pd.concat([frame.to_crs(kept[0].crs) for frame in kept], ignore_index=True)
+    return pd.concat([_moved(frame, kept[0].crs) for frame in kept], ignore_index=True)
+
+
+def _moved(frame: Any, crs: CRS) -> Any:
+    """As `to_crs`, which might fetch a datum grid."""
+    shapes = transform_shapes(np.asarray(frame.geometry), frame.crs, crs)
+    return frame.set_geometry(shapes, crs=crs)
 
 
 def _from_file(path: Path, crs_if_none: CRS, layer: str | None) -> list[Any]:
@@ -78,8 +86,9 @@ def layers_in(path: Path) -> tuple[list[Any], list[str]]:
     with files.opening(path.name), files.unpacked(path) as members:
         for member in members:
             if member.suffix.lower() in files.PARQUET:
-                frames.append(geopandas.read_parquet(member.absolute()))
-                layers.append(member.stem)
+                with for_reading(member) as plain:
+                    frames.append(geopandas.read_parquet(plain))
+                layers.append(legible(member.stem))
             elif member.suffix.lower() in (*files.VECTORS, ".kml"):
                 for name in list_layers(member):
                     columns, shapes, crs = read_layer(member, name)

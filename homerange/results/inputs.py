@@ -11,6 +11,7 @@ import numpy as np
 
 from homerange.core.arrays import Floats
 from homerange.core.fixes import Fixes
+from homerange.core.paths import exists, spelled, typed_path
 from homerange.options.plan import Plan
 
 FIXES, COMPANION = "fixes", "companion"
@@ -37,8 +38,8 @@ class Input:
 
     @classmethod
     def file(cls, path: str | os.PathLike[str], role: str = FIXES) -> Self:
-        location = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - Path's can raise
-        return cls(role=role, path=os.fspath(path), location=location, stamp=_stamp(location))
+        location, given = typed_path(path).absolute(), spelled(os.fspath(path))
+        return cls(role=role, path=given, location=location, stamp=_stamp(location))
 
     def checksum(self) -> str | None:
         """Of what the run read. None for a folder, and for a file that has changed since."""
@@ -63,16 +64,15 @@ def inputs_of(sources: Sequence[Any], plan: Plan, fixes: Fixes | None = None) ->
     found += _named_by_options(plan)
     shapefiles = [Path(each.path) for each in found if each.path and each.path.endswith(".shp")]
     parts = [path.with_suffix(suffix) for path in shapefiles for suffix in SHAPEFILE_PARTS]
-    return *found, *(Input.file(part, COMPANION) for part in parts if part.exists())
+    return *found, *(Input.file(part, COMPANION) for part in parts if exists(part))
 
 
 def _named_by_options(plan: Plan) -> Iterator[Input]:
     for item, value in plan.settings():
         if item.metadata["metavar"] in ("FILE", "PITCH"):
             for one in value if isinstance(value, tuple) else [value]:
-                if isinstance(one, str | os.PathLike):
-                    found = Input.file(one, item.name)
-                    yield from [found] if os.path.exists(found.location or "") else []  # noqa: PTH110
+                if isinstance(one, str | os.PathLike) and exists(one):
+                    yield Input.file(one, item.name)
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

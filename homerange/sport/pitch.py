@@ -14,6 +14,7 @@ from pyproj import CRS
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
+from homerange.core.paths import exists
 from homerange.geometry.grid import Bounds, grown
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import (
@@ -154,7 +155,7 @@ def parse_pitch(value: Any, crs: CRS | None = None) -> Pitch:
             return Pitch(sport=sport, length=length, width=width, sized=bool(typed[2]))
     if isinstance(value, shapely.Geometry) or hasattr(value, "iloc"):
         return _any_shape(value, crs)
-    if isinstance(value, str | os.PathLike) and os.path.exists(value):  # noqa: PTH110
+    if isinstance(value, str | os.PathLike) and exists(value):
         return _any_shape(value, crs)
     raise InputError(
         f"--pitch is {value!r}. Give one of {', '.join(SPORTS)}; a size in metres, as 100x64 "

@@ -13,6 +13,7 @@ from pyproj import CRS
 from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
+from homerange.core.paths import legible
 from homerange.core.threads import threaded
 from homerange.core.track import Track
 from homerange.geometry.grid import Grid
@@ -73,7 +74,7 @@ def reduce_source(source: Any, setup: Setup, *, light: bool) -> list[Reduction]:
     read = partial(read_dataset, pitch=setup.pitch, keep=setup.columns, benches=setup.benches)
     if isinstance(source, Delivery):
         listed = source.positions()
-        matches = [read(source.load(), file=source.data[0].name, positions=listed)]
+        matches = [read(source.load(), file=legible(source.data[0].name), positions=listed)]
     elif is_dataset(source):
         matches = [read(source)]
     else:

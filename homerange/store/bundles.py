@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from homerange.core.errors import InputError
+from homerange.core.paths import legible, on_disk
 from homerange.options.saving import Saving
-from homerange.reading.formats.files import check_zip, opening
+from homerange.reading.formats.files import extract, opening
 from homerange.store.analyses import PICTURES
 from homerange.store.opening import open_folder
 from homerange.store.staging import RECORD, files_in
@@ -51,10 +52,9 @@ def unzipped(path: Path, scratch: Path) -> Path:
     """The results folder that `path` is or holds."""
     if (root := _zipped_root(path)) is None:
         return path
-    with opening(path.name), zipfile.ZipFile(path) as archive:
-        check_zip(path)
-        archive.extractall(scratch)
-    return scratch / root
+    with opening(path.name):
+        extract(path, scratch)
+    return scratch / on_disk(root)
 
 
 def _zipped_root(path: Path) -> str | None:
@@ -95,5 +95,6 @@ def _zipped(path: Path, members: Iterable[tuple[str, Path]]) -> Path:
     with zipfile.ZipFile(path, "w", strict_timestamps=False) as archive:
         for name, member in members:
             packed = member.suffix in _PACKED
-            archive.write(member, name, zipfile.ZIP_STORED if packed else zipfile.ZIP_DEFLATED)
+            method = zipfile.ZIP_STORED if packed else zipfile.ZIP_DEFLATED
+            archive.write(member, legible(name), method)
     return path

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from homerange.core.paths import on_disk
+
 LONGEST = 100
 """Bytes."""
 DEVICES = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)", re.IGNORECASE)
@@ -32,7 +34,7 @@ class Names:
             while _folded(stem) in self._taken:
                 stem += "-" + _digest(id)
             self._taken.add(_folded(stem))
-            self.given[id] = stem
+            self.given[id] = on_disk(stem)
         return self.given[id]
 
 

@@ -18,6 +18,7 @@ from homerange.analysis.base import Analysis
 from homerange.animals.boundaries import Boundaries
 from homerange.animals.study import run_of
 from homerange.core.errors import InputError
+from homerange.core.paths import on_disk
 from homerange.geometry.place import Place
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import parse_crs
@@ -63,6 +64,9 @@ def open_folder(folder: Path, places: Sequence[Path]) -> Opened:
         )
     try:
         record = json.loads((folder / RECORD).read_bytes())
+        record["files"] = list(map(on_disk, record["files"]))
+        for group in record["groups"].values():
+            group["file_stem"] = on_disk(group["file_stem"])
         _require_files(record, folder)
         return _opened(migrated(record, folder), folder, places)
     except InputError as error:

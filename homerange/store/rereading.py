@@ -14,6 +14,7 @@ from homerange.animals.study import Animals, columns_of
 from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
+from homerange.core.paths import on_disk, typed_path
 from homerange.core.track import Track
 from homerange.geometry.place import Place
 from homerange.options.estimating import Grouping
@@ -33,11 +34,11 @@ def located(each: Input, hint: str | None, folder: Path, places: Sequence[Path])
     """The input with the first of its likely locations that has a file, if any has."""
     if each.path is None:
         return each
-    path, folder = Path(each.path), folder.resolve()
+    path, folder = typed_path(each.path), folder.resolve()
     tails = [Path(*path.parts[start:]) for start in range(bool(path.anchor), len(path.parts))]
     candidates = [place / tail for place in places for tail in tails]
     candidates += [place for place in places if place.name == path.name or each.role == FIXES]
-    candidates += [folder / hint] if hint else []
+    candidates += [folder / on_disk(hint)] if hint else []
     candidates += [path.absolute(), *(base / path for base in (folder, *folder.parents))]
     found = [candidate for candidate in dict.fromkeys(candidates) if candidate.is_file()]
     # Checksums take long, so they wait until the fixes are wanted, unless they must choose.

@@ -5,7 +5,9 @@ releases if the run is killed. Nothing is flushed to the disk, so a power cut is
 """
 
 import json
+import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +16,7 @@ from secrets import token_hex
 from filelock import FileLock, Timeout
 
 from homerange.core.errors import InputError
+from homerange.core.replacing import companions
 from homerange.store.swap import PLAN, RECORD, inside, settle, swap
 
 __all__ = ["RECORD", "earlier_files", "files_in", "recover", "staged"]
@@ -43,7 +46,7 @@ def recover(folder: Path) -> None:
 
 
 def earlier_files(folder: Path, *, overwrite: bool) -> list[str]:
-    """The files of the run that is in `folder`, if one is and it may be replaced."""
+    """The files that the run in `folder` wrote, if there is one and it may be replaced."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and results are saved in a folder. Name a folder.")
     recover(folder)
@@ -61,7 +64,20 @@ def earlier_files(folder: Path, *, overwrite: bool) -> list[str]:
             f"{folder / RECORD} does not list the files of an earlier run, so they can't be "
             "replaced. Save to another folder."
         ) from None
-    return [name for name in dict.fromkeys(names) if (folder / name).is_file()]
+    return list(dict.fromkeys(names))
+
+
+def _leaving(folder: Path, new: list[str], *, overwrite: bool) -> list[str]:
+    """The earlier run's files, and whatever a GIS has put beside those or the new ones' places."""
+    old = earlier_files(folder, overwrite=overwrite)
+    stale = companions([folder / name for name in (*old, *new)])
+    if stale and not overwrite:
+        raise InputError(
+            f"{stale[0]} was made for a file that is gone, and a GIS would apply it to the new "
+            "one. Delete it, or let `--overwrite` do so."
+        )
+    names = [*old, *(path.relative_to(folder).as_posix() for path in stale)]
+    return [name for name in names if (folder / name).is_file()]
 
 
 def files_in(folder: Path) -> list[str]:
@@ -80,7 +96,8 @@ def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
             new = stage / "new"
             new.mkdir()
             yield new
-            swap(stage, earlier_files(folder, overwrite=overwrite), files_in(new))
+            names = files_in(new)
+            swap(stage, _leaving(folder, names, overwrite=overwrite), names)
     except OSError as error:
         raise InputError(
             f"Can't write to {folder}: {error.strerror or error}. Any earlier results are kept. "
@@ -95,12 +112,13 @@ def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
 @contextmanager
 def _only_stage(folder: Path) -> Iterator[Path]:
     """A new stage, once those of killed runs are cleared. A live run's is a refusal."""
-    stage = folder / STAGE.replace("*", token_hex(4))
+    # Not mkdtemp: on Windows, files would keep its owner-only permissions when they move out.
+    stage = folder.absolute() / STAGE.replace("*", token_hex(4))
     try:
         stage.mkdir(parents=True)
         # Locking before looking means that, of two runs, at least one sees the other.
         with FileLock(stage / "lock"):
-            for other in set(folder.glob(STAGE)) - {stage}:
+            for other in set(stage.parent.glob(STAGE)) - {stage}:
                 _clear(other, wait=0)
             try:
                 yield stage
@@ -108,7 +126,7 @@ def _only_stage(folder: Path) -> Iterator[Path]:
                 settle(stage)
     finally:
         if not (stage / PLAN).exists():  # otherwise it holds files of the earlier run
-            shutil.rmtree(stage, ignore_errors=True)
+            _remove(stage)
 
 
 def _clear(stage: Path, *, wait: float) -> None:
@@ -120,4 +138,14 @@ def _clear(stage: Path, *, wait: float) -> None:
         raise InputError(
             f"Another run is saving to {stage.parent}. Wait for it to end, or use another folder."
         ) from None
+    _remove(stage)
+
+
+def _remove(stage: Path) -> None:
+    """Call it with the lock released: Windows deletes no file that is open, or read-only."""
     shutil.rmtree(stage, ignore_errors=True)
+    if os.name == "nt" and stage.exists():
+        for path in stage.rglob("*"):
+            with suppress(OSError):
+                path.chmod(stat.S_IWRITE)
+        shutil.rmtree(stage, ignore_errors=True)

@@ -6,24 +6,29 @@ which makes a folder that has a record whole.
 """
 
 import json
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from os.path import lexists
 from pathlib import Path
 
 from homerange.core.errors import InputError
+from homerange.core.paths import on_disk, spelled
+from homerange.core.replacing import in_use
 
 RECORD = "run.json"
 PLAN = "plan.json"
+PAUSES = (0.05, 0.2, 0.75)
+"""Seconds between attempts to move a file that is in use."""
 
 
 def swap(stage: Path, old: list[str], new: list[str]) -> None:
     """Replace the folder's `old` files with the stage's `new` ones. If it stops, `settle` it."""
     plan = {
-        "old": sorted(old, key=lambda name: name != RECORD),
-        "new": sorted(new, key=lambda name: name == RECORD),
+        "old": sorted(map(spelled, old), key=lambda name: name != RECORD),
+        "new": sorted(map(spelled, new), key=lambda name: name == RECORD),
     }
-    (stage / "draft").write_text(json.dumps(plan))
+    (stage / "draft").write_text(json.dumps(plan), encoding="utf-8")
     (stage / "draft").rename(stage / PLAN)
     for source, target in _moves(stage):
         if lexists(target):
@@ -32,7 +37,11 @@ def swap(stage: Path, old: list[str], new: list[str]) -> None:
                 "the file. Move it, or save to another folder."
             )
         target.parent.mkdir(parents=True, exist_ok=True)
-        source.rename(target)
+        try:
+            _move(source, target)
+        except PermissionError:
+            ours = target if source.is_relative_to(stage) else source
+            raise InputError(f"{in_use(ours)} Any earlier results are kept.") from None
 
 
 def settle(stage: Path) -> None:
@@ -44,7 +53,7 @@ def settle(stage: Path) -> None:
         for source, target in reversed(moves):
             if lexists(target) and not lexists(source):
                 source.parent.mkdir(parents=True, exist_ok=True)
-                target.rename(source)
+                _move(target, source)
     (stage / PLAN).unlink()
     for emptied in {path.parent for move in moves for path in move} - {folder}:
         with suppress(OSError):
@@ -53,10 +62,21 @@ def settle(stage: Path) -> None:
 
 def inside(names: Iterable[str]) -> list[str]:
     """The names that stay within a folder. A list read from a file might name any path."""
-    return [name for name in names if not Path(name).anchor and ".." not in Path(name).parts]
+    paths = (on_disk(name) for name in names)
+    return [name for name in paths if not Path(name).anchor and ".." not in Path(name).parts]
+
+
+def _move(source: Path, target: Path) -> None:
+    """On Windows, virus scanners and indexers hold a file for a moment after it is written."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            source.rename(target)
+            return
+        time.sleep(pause)
+    source.rename(target)
 
 
 def _moves(stage: Path) -> list[tuple[Path, Path]]:
-    folder, plan = stage.parent, json.loads((stage / PLAN).read_text())
+    folder, plan = stage.parent, json.loads((stage / PLAN).read_bytes())
     leaving = [(folder / name, stage / "old" / name) for name in inside(plan["old"])]
     return leaving + [(stage / "new" / name, folder / name) for name in inside(plan["new"])]

@@ -16,6 +16,7 @@ from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import DEGREES, on_map, parse_crs
 from homerange.geometry.reprojection import reprojected
 from homerange.options.saving import Saving
+from homerange.reading.formats.aliases import for_reading, for_writing
 from homerange.reading.formats.files import opening
 from homerange.reading.formats.vectors import list_layers, read_layer
 from homerange.results.home_range import HomeRange, Limit
@@ -70,7 +71,8 @@ def read_frame(path: Path, crs: CRS) -> geopandas.GeoDataFrame:
     """One of our own files of polygons, without the rows that have none."""
     with opening(path.name):
         if path.suffix == ".parquet":
-            frame = geopandas.read_parquet(path.absolute()).set_crs(crs, allow_override=True)
+            with for_reading(path) as plain:
+                frame = geopandas.read_parquet(plain).set_crs(crs, allow_override=True)
         else:
             layers = list_layers(path)
             columns, shapes, _ = read_layer(path, next(iter(layers))) if layers else ({}, [], None)
@@ -81,7 +83,8 @@ def read_frame(path: Path, crs: CRS) -> geopandas.GeoDataFrame:
 def write_polygons(frame: Any, folder: Path, name: str, format: str) -> None:
     path = folder / f"{name}.{format}"
     if format == "parquet":
-        frame.to_parquet(path)
+        with path.open("wb") as stream:
+            frame.to_parquet(stream)
         return
     if format != "gpkg":
         frame = frame.replace(np.inf, np.nan)
@@ -90,20 +93,21 @@ def write_polygons(frame: Any, folder: Path, name: str, format: str) -> None:
         # Without this, readers take the `id` column for the feature's number.
         "geojson": {"layer_options": {"ID_GENERATE": "YES", "COORDINATE_PRECISION": 10}},
     }.get(format, {})
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), for_writing(path) as plain:
         # A shapefile keeps 254 bytes of text, and drops spare decimals from large numbers.
         warnings.filterwarnings("ignore", ".*(truncated|not successfully written)")
         try:
             pyogrio.write_dataframe(
                 frame,
-                path,
+                plain,
                 layer=name,
                 driver=DRIVERS[format],
                 geometry_type="MultiPolygon",
+                encoding="UTF-8",
                 **options,
             )
             # GDAL can run out of disk while closing a file, and say nothing.
-            written = len(pyogrio.raw.read(path, columns=[])[2])
+            written = len(pyogrio.raw.read(plain, columns=[])[2])
         except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError) as error:
             raise OSError(f"{path.name}: {error}") from None
     if written < (shapely.area(np.asarray(frame.geometry)) > 0).sum():

@@ -22,6 +22,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 MINE = {"notes.txt": b"mine", "rasters/mine.tif": b"mine too"}
 OLD = ["summary.csv", "rasters/a.tif", "rasters/b.tif", "maps/a.png"]
 NEW = ["summary.csv", "rasters/a.tif", "rasters/c.tif", "heatmaps/a.png"]
+STALE = {"rasters/a.tif.ovr": b"a GIS's"}
 
 
 def contents(folder):
@@ -133,7 +134,7 @@ def small_run(names, text):
     return {name: f"{text} {name}".encode() for name in names} | {RECORD: record.encode()}
 
 
-BEFORE, AFTER = small_run(OLD, "old") | MINE, small_run(NEW, "new") | MINE
+BEFORE, AFTER = small_run(OLD, "old") | MINE | STALE, small_run(NEW, "new") | MINE
 
 
 def save(folder, names=NEW, text="new"):
@@ -158,11 +159,20 @@ def started(work, folder, hook):
     return process
 
 
+def is_idle(event, given):
+    if event == "open":
+        return not given[2] & (os.O_WRONLY | os.O_RDWR)
+    return event == "os.mkdir" and Path(given[0]).is_dir()
+
+
 def stopped(work, folder, step, how):
     """Stop the work at that step, by a signal or a full disk. False if it has fewer steps."""
     steps, reached = itertools.count(), multiprocessing.RawValue("b")
 
-    def stop(*_):
+    def stop(event, given):
+        # To be killed before a step that changes nothing is to be killed before the next one.
+        if work is save and how != "SIGINT" and is_idle(event, given):
+            return
         if next(steps) == step:
             reached.value = True
             if how == "full disk":
@@ -206,6 +216,9 @@ def test_a_stop_at_any_step_leaves_one_run_whole(tmp_path, how, before):
         if found not in (before, AFTER):
             assert (how, RECORD in found) == ("SIGKILL", False)
             outcomes.add("half")
+        elif how == "SIGKILL" and RECORD in found and before is BEFORE:
+            # Recovery only looks at a sound folder.
+            assert not stopped(recover, folder, 0, "SIGKILL")
         recover(folder)
         assert contents(folder) in (before, AFTER)
         outcomes.add("old" if contents(folder) == before else "new")
@@ -238,14 +251,7 @@ def test_the_next_run_finds_the_earlier_one_and_keeps_what_the_user_added(half_d
     assert contents(half_done) == BEFORE | added
 
 
-@posix
-def test_recovery_only_looks_at_a_sound_folder(tmp_path):
-    for step in itertools.count():
-        put(folder := tmp_path / str(step), BEFORE)
-        if not stopped(save, folder, step, "SIGKILL"):
-            break
-        if (folder / RECORD).exists():
-            assert not stopped(recover, folder, 0, "SIGKILL")
+def test_recovery_makes_no_folder(tmp_path):
     recover(tmp_path / "absent")
     assert not (tmp_path / "absent").exists()
 
@@ -289,7 +295,7 @@ def test_racing_runs_never_mix(tmp_path):
             thread.start()
         for thread in threads:
             thread.join()
-        assert contents(tmp_path) in [small_run(*each) | MINE for each in runs]
+        assert contents(tmp_path) in [BEFORE, *(small_run(*each) | MINE for each in runs)]
 
 
 @posix

@@ -180,7 +180,7 @@ def _read_regular(
     """The table, if each line is one row of the header's width."""
     native = text.encoding.lower() in ("ascii", "utf-8", "utf-8-sig")
     for attempt in (types, dict.fromkeys(types, pa.string())):
-        with suppress(pa.ArrowInvalid, UnicodeError), pa.OSFile(str(text.path)) as stream:
+        with suppress(pa.ArrowInvalid, UnicodeError), pa.OSFile(bytes(text.path)) as stream:
             table = pyarrow.csv.read_csv(
                 stream,
                 pyarrow.csv.ReadOptions(

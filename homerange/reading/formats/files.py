@@ -15,6 +15,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from homerange.core.errors import InputError, LimitError
+from homerange.core.paths import exists, legible, on_disk, typed_path
 from homerange.reading.formats.frames import as_frame
 
 MAX_UNPACKED = 16 << 30
@@ -70,12 +71,11 @@ def local_path(source: Any) -> Path:
     """A path that exists on this machine."""
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"A {type(source).__name__} can't be read. Give the file's path.")
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's own raises on "~$book.xlsx"
     if "://" in str(source):
         raise InputError(f"{source} is a web address. Download the file, and give its path.")
-    if not str(source) or not os.path.exists(path):  # noqa: PTH110 - Path's own can raise
+    if not exists(source):
         raise InputError(f"There is no file {str(source)!r}. Check the name and the folder.")
-    return path
+    return typed_path(source)
 
 
 def _data_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
@@ -96,7 +96,7 @@ def _results(record: Path) -> list[Path]:
     with suppress(OSError, ValueError, LookupError, TypeError):
         return [
             record,
-            *(record.parent / name for name in json.loads(record.read_bytes())["files"]),
+            *(record.parent / on_disk(name) for name in json.loads(record.read_bytes())["files"]),
         ]
     return []
 
@@ -105,7 +105,7 @@ def partitions(path: Path) -> dict[str, str]:
     """The `name=value` folders that hold a Parquet file, outermost first."""
     found: dict[str, str] = {}
     for folder in path.absolute().parents if path.suffix.lower() in PARQUET else ():
-        name, equals, value = folder.name.partition("=")
+        name, equals, value = legible(folder.name).partition("=")
         if not equals:
             break
         found = {unquote(name): unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "")} | found
@@ -115,7 +115,7 @@ def partitions(path: Path) -> dict[str, str]:
 def file_names(path: Path) -> tuple[str, str]:
     """What to call a file in messages, and its rows if they have no id."""
     depth = len(partitions(path))
-    full = path.absolute()
+    full, path = Path(legible(str(path.absolute()))), Path(legible(str(path)))
     if depth or (path.suffix.lower() in PARQUET and re.match(r"part[-._]\d", path.name)):
         return "/".join(full.parts[-depth - 1 :]), full.parents[depth].name or path.stem
     inner = Path(path.stem) if path.suffix.lower() in (*_STREAMS, *_ZIPS) else path
@@ -134,10 +134,7 @@ def unpacked(path: Path) -> Iterator[list[Path]]:
         if suffix in _STREAMS:
             yield [_inflate(path, folder / path.stem)]
             return
-        check_zip(path)
-        # This keeps every member inside the folder, and writes a link as a plain file.
-        with zipfile.ZipFile(path) as archive:
-            archive.extractall(folder)
+        extract(path, folder)
         files = _data_files(folder, _DATA)
         if not files:
             raise InputError(
@@ -145,6 +142,15 @@ def unpacked(path: Path) -> Iterator[list[Path]]:
                 "Unpack it, and give the path of the tracking file."
             )
         yield files
+
+
+def extract(path: Path, folder: Path) -> None:
+    """This keeps every member of a zip file inside the folder, and writes a link as a file."""
+    check_zip(path)
+    with zipfile.ZipFile(path) as archive:
+        for member in archive.infolist():
+            member.filename = on_disk(member.filename)
+            archive.extract(member, folder)
 
 
 def check_zip(path: Path) -> None:

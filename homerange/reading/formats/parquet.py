@@ -26,7 +26,7 @@ def read_parquet(path: Path, request: Request) -> Iterator[Table]:
     """The file's table, with a column for each `name=value` folder above it."""
     from pyarrow.parquet import ParquetFile
 
-    with pa.OSFile(str(path)) as stream:
+    with pa.OSFile(bytes(path)) as stream:
         file = ParquetFile(stream)
         geometry, crs = _geometry(file.schema_arrow)
         stored = [name for name in file.schema_arrow.names if name != geometry]

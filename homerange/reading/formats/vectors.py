@@ -6,6 +6,7 @@ import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from pyproj import CRS
 
 from homerange.core.errors import InputError
 from homerange.geometry.projection import parse_crs
+from homerange.reading.formats.aliases import for_reading
 from homerange.reading.formats.frames import point_coordinates
 from homerange.reading.parse.text import decode
 from homerange.reading.table import Request, Table
@@ -72,8 +74,8 @@ def list_layers(path: Path) -> dict[str, str | None]:
     import pyogrio
 
     _check(path)
-    with _quietly():
-        return dict(pyogrio.list_layers(_source(path)).tolist())
+    with _source(path) as source:
+        return dict(pyogrio.list_layers(source).tolist())
 
 
 def read_layer(
@@ -85,10 +87,12 @@ def read_layer(
     options = _OPEN_OPTIONS.get(path.suffix.lower(), {})
     if encoding and path.suffix.lower() in (".shp", ".dbf"):  # the others state their own
         options = {"encoding": encoding}
-    with _quietly():
-        about, _, wkb, fields = pyogrio.raw.read(
-            _source(path), layer=layer, force_2d=True, datetime_as_string=True, **options
-        )
+    read = partial(pyogrio.raw.read, layer=layer, force_2d=True, datetime_as_string=True, **options)
+    with _source(path) as source:
+        try:
+            about, _, wkb, fields = read(source)
+        except UnicodeDecodeError:  # text that states no encoding is taken to be in the system's
+            about, _, wkb, fields = read(source, encoding="UTF-8")
         shapes = None if wkb is None else shapely.from_wkb(wkb, on_invalid="fix")
     columns = {name: pd.Series(field) for name, field in zip(about["fields"], fields, strict=True)}
     crs = parse_crs(about["crs"]) if about["crs"] else None
@@ -96,15 +100,11 @@ def read_layer(
     return columns, shapes, None if crs and crs.name.lower().startswith("undefined") else crs
 
 
-def _source(path: Path) -> Any:
-    # As bytes, a GML file has no neighbours, whose schemas could name addresses.
-    return path.read_bytes() if path.suffix.lower() == ".gml" else path.absolute()
-
-
 @contextmanager
-def _quietly() -> Iterator[None]:
-    with warnings.catch_warnings(action="ignore"):
-        yield
+def _source(path: Path) -> Iterator[Path | bytes]:
+    with warnings.catch_warnings(action="ignore"), for_reading(path) as plain:
+        # As bytes, a GML file has no neighbours, whose schemas could name addresses.
+        yield path.read_bytes() if path.suffix.lower() == ".gml" else plain
 
 
 def _check(path: Path) -> None:
