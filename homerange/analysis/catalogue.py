@@ -6,7 +6,8 @@ from typing import Any
 
 from homerange.analysis.base import Analysis
 from homerange.analysis.difference import Difference, two_maps
-from homerange.analysis.habitat import Use
+from homerange.analysis.habitat import Use, check_zones
+from homerange.analysis.overlap import check_ranges
 from homerange.analysis.population import Population
 from homerange.analysis.scouting import Scouted
 from homerange.analysis.similar import Similar
@@ -15,7 +16,7 @@ from homerange.analysis.tabular import Comparison, Enough, Overlap
 from homerange.core.errors import InputError
 from homerange.options.analysing import ANALYSES, Ranking, Rating, Scouting, Subtracting, Zoning
 from homerange.options.plan import Plan
-from homerange.run.study import FinishedStudy
+from homerange.run.study import FinishedStudy, Study
 
 KINDS = (Overlap, Population, Use, Enough, Comparison)
 ANALYSERS: dict[str, Callable[[FinishedStudy, Plan], Analysis]] = {
@@ -42,6 +43,14 @@ def analysis_plan(name: str, given: Mapping[str, Any]) -> Plan:
     if Zoning in ANALYSES[name] and plan[Zoning].zones is None:
         raise InputError("Give the zones with --zones: a file of polygons, or a raster of classes.")
     return plan
+
+
+def check_beforehand(name: str, study: Study, plan: Plan) -> None:
+    """Refuse now what the analysis would refuse after all the estimates."""
+    if name == Overlap.name:
+        check_ranges(study.count)
+    if name == Use.name:
+        check_zones(study, plan[Zoning])
 
 
 def options_of(name: str) -> list[str]:

@@ -32,13 +32,16 @@ from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import transform
 from homerange.options.analysing import Zoning
 from homerange.options.plan import Plan
-from homerange.reading.formats.rasters import open_raster
+from homerange.reading.formats.files import local_path
+from homerange.reading.formats.rasters import open_users_raster
 from homerange.reading.polygons import read_polygons
 from homerange.results.home_range import HomeRange, require_detail
-from homerange.run.study import FinishedStudy
+from homerange.run.study import FinishedStudy, Study
 
 RASTERS = (".tif", ".tiff", ".img", ".asc", ".grd", ".adf")
 MAX_ROWS = 5_000_000
+WORTH_READING_TWICE = 50
+"""Groups. Fewer are estimated in about the time that a large file of zones takes to read."""
 STUDY_AREA_POINTS = 100_000
 
 
@@ -81,6 +84,7 @@ def use_table(
     mapped, level = [each for each in study.ranges if each.has_area], levels[-1]
     area = None if options.study_area is None else read_polygons(options.study_area, study.run.crs)
     with _zones(options, mapped, level, study.run.crs) as zones:
+        _check_rows(len(study.ranges) * zones.count * len(levels))
         notes = list(zones.notes) if isinstance(zones, RasterZones) else []
 
         @cache
@@ -109,11 +113,7 @@ def use_table(
         *(u.batches for u in usages.values()),
     ]
     names = zones.ordered({str(zone) for own in found for zone in own} - {""})
-    if len(study.ranges) * len(names) * len(levels) > MAX_ROWS:
-        raise LimitError(
-            f"That makes over {MAX_ROWS:,} rows. Name the zones by a column with fewer different "
-            "values."
-        )
+    _check_rows(len(study.ranges) * len(names) * len(levels))
     rows: list[tuple[object, ...]] = []
     for each in study.ranges:
         selection = pd.DataFrame(math.nan, names, SELECTION)
@@ -128,6 +128,22 @@ def use_table(
     if off and isinstance(zones, RasterZones):
         notes.append(f"The raster has no data under many of the fixes of {some(off)}.")
     return table, tuple(notes)
+
+
+def check_zones(study: Study, options: Zoning) -> None:
+    """Refuse what can be known before the estimates: a raster's classes depend on the ranges."""
+    local_path(options.zones)
+    if study.count >= WORTH_READING_TWICE:
+        with _zones(options, (), study.run.levels[-1], study.run.crs) as zones:
+            _check_rows(study.count * zones.count * len(study.run.levels))
+
+
+def _check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise LimitError(
+            f"That makes over {MAX_ROWS:,} rows. Take fewer groups at a time, or give "
+            "--zone-column a column with fewer different values."
+        )
 
 
 def _rows(
@@ -156,5 +172,5 @@ def _zones(options: Zoning, ranges: Sequence[HomeRange], level: float, crs: CRS)
         x, y = spread_over(each.shapes([level])[level], POINTS)
         points.append(transform(x, y, each.crs, crs))
     x, y = np.hstack([np.zeros((2, 0)), *points])
-    with open_raster(source) as raster:
-        yield RasterZones.of(raster, crs, options, x, y)
+    with open_users_raster(source) as raster:
+        yield RasterZones.of(raster, local_path(source), crs, options, x, y)

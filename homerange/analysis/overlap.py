@@ -36,14 +36,17 @@ NEGLIGIBLE = 1e-7
 FEWEST_ACROSS = 48
 
 
-def overlap_table(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
-    """One row per ordered pair. An index that a pair's method or status doesn't give is NaN."""
-    count = len(ranges)
+def check_ranges(count: int) -> None:
     if count > MAX_RANGES:
         raise LimitError(
             f"Overlap takes at most {MAX_RANGES:,} ranges, and there are {count:,}. "
             "Take one site or season at a time."
         )
+
+
+def overlap_table(ranges: Sequence[HomeRange], level: float) -> pd.DataFrame:
+    """One row per ordered pair. An index that a pair's method or status doesn't give is NaN."""
+    check_ranges(count := len(ranges))
     require_detail(ranges)
     area = np.array([each.area(level) for each in ranges])
     dense = np.array([each.surface is not None for each in ranges])

@@ -30,6 +30,8 @@ POINTS = 1500
 BLUR = 0.04
 """Of the range's width. Unblurred, a real liking for small patches would pass for chance."""
 SELECTION = ["used", "available", "ratio", "ratio_low", "ratio_high"]
+Located = tuple[Ints, pd.Categorical]
+"""The points that are in a zone, once for each zone, and those zones."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ class Usage:
         track, weights = _in_the_range(home_range)
         ends = weights.cumsum()
         batch = np.minimum((ends - weights / 2) * BATCHES, BATCHES - 1).astype(int)
-        sums = _sums(zones, np.array([track.x, track.y]), home_range.crs, batch, weights)
+        located = zones.locate(track.x, track.y, home_range.crs)
+        sums = _sums(located, batch, weights)
         rows = np.searchsorted(ends, (np.arange(POINTS) + 0.5) / POINTS)
         fixes, shape = np.array([track.x[rows], track.y[rows]]), home_range.shapes([level])[level]
         fixes += np.random.default_rng(0).normal(0, BLUR * math.sqrt(shape.area), fixes.shape)
@@ -61,7 +64,7 @@ class Usage:
         crossings = home_range.n_eff
         if math.isnan(crossings):
             crossings = len(track) * float(np.fmin(schoener_ratio(track) / 2, 1))
-        visits = max(crossings, _most_visits(zones, track, home_range.crs), 1)
+        visits = max(crossings, _most_visits(located, len(track)), 1)
         return cls(sums, len(track), visits, _chance(used, ground))
 
     def selection(self, available: pd.Series) -> pd.DataFrame:
@@ -123,7 +126,11 @@ def spread_over(shape: shapely.MultiPolygon, count: int) -> Floats:
 
 def shares_of(zones: Zones, points: Floats, plane: CRS) -> pd.Series:
     count = points.shape[1]
-    sums = _sums(zones, points, plane, np.zeros(count, dtype=int), np.full(count, 1 / count))
+    sums = _sums(
+        zones.locate(points[0], points[1], plane),
+        np.zeros(count, dtype=int),
+        np.full(count, 1 / count),
+    )
     return sums.drop(columns="").iloc[0]
 
 
@@ -149,9 +156,9 @@ def _in_the_range(home_range: HomeRange) -> tuple[Track, Floats]:
     return track.take(weights > 0), weights[weights > 0] / weights.sum()
 
 
-def _sums(zones: Zones, points: Floats, plane: CRS, group: Ints, weights: Floats) -> pd.DataFrame:
+def _sums(located: Located, group: Ints, weights: Floats) -> pd.DataFrame:
     """The weight of each group in each zone. The column with no name has each group's whole."""
-    rows, found = zones.locate(points[0], points[1], plane)
+    rows, found = located
     groups, names = int(group.max()) + 1, list(found.categories)
     sums = np.bincount(group[rows] * len(names) + found.codes, weights[rows], groups * len(names))
     table = pd.DataFrame(sums.reshape(groups, len(names)), columns=names)
@@ -159,10 +166,10 @@ def _sums(zones: Zones, points: Floats, plane: CRS, group: Ints, weights: Floats
     return table[table[""] > 0]
 
 
-def _most_visits(zones: Zones, track: Track, plane: CRS) -> int:
-    rows, found = zones.locate(track.x, track.y, plane)
-    entries = np.sort(found.codes.astype(int) * (len(track) + 1) + rows)
-    arrivals = entries[np.diff(entries, prepend=-2) > 1] // (len(track) + 1)
+def _most_visits(located: Located, fixes: int) -> int:
+    rows, found = located
+    entries = np.sort(found.codes.astype(int) * (fixes + 1) + rows)
+    arrivals = entries[np.diff(entries, prepend=-2) > 1] // (fixes + 1)
     return int(np.bincount(arrivals, minlength=1).max())
 
 
@@ -173,7 +180,8 @@ def _slid(zones: Zones, points: Floats, shape: shapely.MultiPolygon, plane: CRS)
     moved = (points[:, None] + np.array([slides.real, slides.imag])[..., None]).reshape(2, -1)
     count = points.shape[1]
     slide = np.repeat(np.arange(SLIDES), count)
-    return _sums(zones, moved, plane, slide, np.full(len(slide), 1 / count)).drop(columns="")
+    located = zones.locate(moved[0], moved[1], plane)
+    return _sums(located, slide, np.full(len(slide), 1 / count)).drop(columns="")
 
 
 def _chance(used: pd.DataFrame, ground: pd.DataFrame | None) -> pd.Series:

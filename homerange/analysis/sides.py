@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from homerange.core.arrays import Floats
-from homerange.core.errors import InputError
+from homerange.core.errors import InputError, as_written
 from homerange.geometry.surface import Surface
 from homerange.kde.enclosure import Enclosure
 from homerange.kde.kernels import GAUSSIAN
@@ -33,7 +33,7 @@ class Side:
     @classmethod
     def of(cls, each: HomeRange, title: str = "") -> Self:
         if each.surface is None or each.bandwidth is None:
-            raise InputError(f"{each.id!r} has no map to compare. {each.message}")
+            raise InputError(f"{each.id!r} has no map to compare. {as_written(each.message)}")
         sample = sample_of(each)
         weight = each.n if sample is None else float(sample.weight.sum())
         return cls(

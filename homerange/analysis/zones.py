@@ -45,6 +45,10 @@ class PolygonZones:
     def of(cls, layer: Any, column: str | None) -> Self:
         return cls(layer, _zone_names(layer, column))
 
+    @property
+    def count(self) -> int:
+        return len(set(self.names))
+
     def tree(self, plane: CRS) -> shapely.STRtree:
         if plane.srs not in self._trees:
             self._trees[plane.srs] = shapely.STRtree(onto_plane(self.layer, plane))
@@ -76,9 +80,11 @@ class RasterZones:
     names: Mapping[float, str] = field(default_factory=dict)
     breaks: Sequence[float] = ()
     notes: tuple[str, ...] = ()
+    count: int = 0
+    """How many classes there are at least."""
 
     @classmethod
-    def of(cls, raster: Any, crs: CRS, options: Zoning, x: Floats, y: Floats) -> Self:
+    def of(cls, raster: Any, path: Path, crs: CRS, options: Zoning, x: Floats, y: Floats) -> Self:
         """The points are spread over the ranges. They are in `crs`, as is a raster with none."""
         zones = cls(raster, raster_crs(raster, crs), breaks=options.breaks or ())
         x, y = transform(x, y, crs, zones.crs)
@@ -86,16 +92,19 @@ class RasterZones:
         classes = np.unique(values[np.isfinite(values)]).tolist()
         if options.breaks or not classes:
             return zones
-        if (table := legend_table(options.legend, Path(raster.name))) is not None:
+        if (table := legend_table(options.legend, path)) is not None:
             # A raster's own table often holds only counts, which is no fault of the user's.
             with suppress(*[InputError] * (options.legend is None and not options.zone_column)):
-                return replace(zones, names=class_names(table, classes, options.zone_column))
+                return zones._with_names(classes, class_names(table, classes, options.zone_column))
         known = np.isfinite(values + beside)
         patchy = np.mean(values[known] == beside[known]) > 0.7 and not np.any(np.mod(classes, 1))
         if len(classes) <= MANY_VALUES or patchy:
-            return zones
+            return zones._with_names(classes, {})
         note = "The raster is continuous, so it was cut into classes. Choose others with --breaks."
         return replace(zones, breaks=_round_breaks(values[np.isfinite(values)]), notes=(note,))
+
+    def _with_names(self, classes: Sequence[float], names: Mapping[float, str]) -> Self:
+        return replace(self, names=names, count=len({names.get(code, code) for code in classes}))
 
     def locate(self, x: Floats, y: Floats, plane: CRS) -> tuple[Ints, pd.Categorical]:
         values = _sampled(self.raster, *transform(x, y, plane, self.crs))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from homerange.core.errors import NoEstimate, with_flags
+from homerange.core.errors import NoEstimate
 from homerange.core.track import Track
 from homerange.core.units import length_text
 from homerange.estimators import estimator_for
@@ -26,8 +26,9 @@ def fitted(blank: HomeRange, track: Track, options: Estimating, place: Place) ->
     _require_spread(track)
     estimator = estimator_for(options)
     estimate = estimator.estimate(track, options, place)
-    found = vars(replace(estimate, message=with_flags(estimate.message)))
-    result = replace(blank, **found, crs=place.crs or blank.crs, _fixes=track, _outlines={})
+    result = replace(
+        blank, **vars(estimate), crs=place.crs or blank.crs, _fixes=track, _outlines={}
+    )
     widest = result.shapes(options.levels)[options.levels[-1]]
     if widest.is_empty:
         raise NoEstimate("no_area", "The hulls have no area, since their fixes lie on one line.")

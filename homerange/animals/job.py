@@ -1,29 +1,28 @@
 """One group's estimate, start to finish. This is all that a worker process needs."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import shapely
+import numpy as np
 from pyproj import CRS
 
 from homerange.animals.fitting import fitted
 from homerange.animals.itineraries import Finder, Piece, resident
 from homerange.animals.parts import along_journeys, away_from_centre, require_journeys, shifted
 from homerange.core.arrays import Ints
-from homerange.core.errors import InputError, LimitError, NoEstimate
+from homerange.core.errors import LimitError
 from homerange.core.track import Track
 from homerange.estimators import estimator_for
 from homerange.geometry.place import Place
 from homerange.geometry.projection import transform
 from homerange.movement.timing import periods
 from homerange.options.estimating import Estimating
+from homerange.reading.formats.files import blamed_on
+from homerange.results.failure import failure
 from homerange.results.home_range import HomeRange
 from homerange.results.itinerary import AREA_LEVEL, Itinerary
 from homerange.screen.outside import brought_inside
-
-log = logging.getLogger("homerange")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,43 +47,46 @@ class RangeJob:
         x, y = transform(self.track.x, self.track.y, self.crs, self.place.crs or self.crs)
         return brought_inside(replace(self.track, x=x, y=y), self.place.region, self.tolerance)
 
+    def check_size(self) -> None:
+        """Refuse the group if its estimator can tell beforehand that it is past a limit."""
+        track, check = self.placed()[0], estimator_for(self.options).check_size
+        with blamed_on(self.id):
+            check(track.take(np.isfinite(track.x + track.y)), self.options)
+
     def run(self) -> tuple[HomeRange, Ints]:
         """Never raises for the group's own sake: what went wrong is in the status."""
-        track, moved, outside = self.placed()
-        # Before the boundary is applied: a colony is often on the land that a barrier rules out.
-        itinerary = self.itinerary or self.finder.itinerary(self.track, self.crs)
-        at_centre = {} if itinerary.at_centre is None else {"at_centre": itinerary.at_centre}
-        blank = HomeRange(
-            id=self.id,
-            method=self.options.method,
-            crs=self.place.crs or self.crs,
-            n=len(track),
-            moved=moved,
-            labels=self.labels,
-            extras={**self.extras, **at_centre},
-            region=self.place.region,
-            room=self.place.room,
-            periods=periods(track.time),
-            itinerary=itinerary,
-            _fixes=track,
-        )
+        blank, outside = self._unplaced(), np.zeros(0, dtype=int)
         try:
+            track, moved, outside = self.placed()
+            blank = replace(blank, n=len(track), moved=moved, _fixes=track)
+            blank = self._with_itinerary(blank)
             return self._estimated(blank), outside
-        except NoEstimate as error:
-            status, message = error.status, error.for_terminal
         except LimitError as error:
             if self._sized_by_user():
                 raise error.about(self.id) from None
-            status, message = "too_large", error.for_terminal
-        except InputError as error:
-            status, message = "failed", error.for_terminal
-        except (ArithmeticError, ValueError, shapely.errors.ShapelyError) as error:
-            log.debug("%s failed", self.id, exc_info=True)
-            status, message = (
-                "failed",
-                f"This is a fault in homerange: {error!r}. Please report it.",
-            )
-        return replace(blank, status=status, message=message, _outlines={}), outside
+            return failure(blank, error), outside
+        except Exception as error:
+            return failure(blank, error), outside
+
+    def _unplaced(self) -> HomeRange:
+        return HomeRange(
+            id=self.id,
+            method=self.options.method,
+            crs=self.place.crs or self.crs,
+            n=len(self.track),
+            labels=self.labels,
+            extras=self.extras,
+            region=self.place.region,
+            room=self.place.room,
+            _fixes=self.track.take(slice(0)),
+        )
+
+    def _with_itinerary(self, blank: HomeRange) -> HomeRange:
+        # Before the boundary is applied: a colony is often on the land that a barrier rules out.
+        itinerary = self.itinerary or self.finder.itinerary(self.track, self.crs)
+        at_centre = {} if itinerary.at_centre is None else {"at_centre": itinerary.at_centre}
+        extras = {**self.extras, **at_centre}
+        return replace(blank, extras=extras, periods=periods(blank.track.time), itinerary=itinerary)
 
     def _estimated(self, blank: HomeRange) -> HomeRange:
         options, place, itinerary = self.options, self.place, blank.itinerary

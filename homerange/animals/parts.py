@@ -9,7 +9,7 @@ import numpy as np
 
 from homerange.animals.fitting import FEWEST_FIXES, fitted
 from homerange.core.arrays import Floats, Ints
-from homerange.core.errors import NoEstimate, with_flags
+from homerange.core.errors import NoEstimate, as_written
 from homerange.core.track import Track
 from homerange.core.units import length_text
 from homerange.estimators.fits import fit_counts
@@ -47,12 +47,12 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
     )
     surfaces = [part.surface for part in parts if part.surface is not None]
     limits = _summed_limits(parts, areas / areas.sum())
-    messages = [message, *(part.message for part in parts if part.status == "ok")]
+    messages = [message, *(as_written(part.message) for part in parts if part.status == "ok")]
     messages += [NO_LIMIT.format("One of the ranges has")] * math.isinf(limits[1])
     return replace(
         blank,
         status="shifted",
-        message=with_flags(" ".join(filter(None, messages))),
+        message=" ".join(filter(None, messages)),
         surface=mixture(
             surfaces,
             np.array(shares[numbers], dtype=float),
@@ -90,7 +90,7 @@ def away_from_centre(blank: HomeRange, options: Estimating, place: Place) -> Hom
         "table lists them, and `--colony none` counts every fix."
     )
     more = NO_LIMIT.format("Its trips make") if result.status == "unbounded" else result.message
-    return replace(result, status="central_place", message=with_flags(f"{message} {more}".strip()))
+    return replace(result, status="central_place", message=f"{message} {as_written(more)}".strip())
 
 
 def along_journeys(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:

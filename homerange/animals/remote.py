@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,7 @@ from homerange.options.estimating import Placing, Running
 from homerange.options.plan import Plan
 from homerange.options.reading import Reading
 from homerange.reading.combining import combine
+from homerange.reading.formats.files import local_path
 from homerange.results.home_range import HomeRange
 from homerange.results.inputs import inputs_of
 from homerange.results.record import Run
@@ -70,7 +72,8 @@ class Batch:
 class RemoteStudy:
     def __init__(self, paths: Sequence[Path], plan: Plan) -> None:
         self._running = running = plan[Running]
-        shipped = plan.including(Running(jobs=1))
+        # Workers need not share this process's working folder.
+        shipped = plan.including(Running(jobs=1), _anchored(plan[Reading]))
         places = [path.absolute() for path in paths]
         files = list(run_all(partial(_contents, shipped), places, len(places), running, "reading"))
         crs = next((file.crs for file in files if file.crs is not None), None)
@@ -86,14 +89,15 @@ class RemoteStudy:
             for ids, needed in _batches(files, min(MOST_ROWS, rows / FEWEST_BATCHES))
         ]
         looks = list(run_all(_look, batches, len(batches), running, "reading"))
-        sites = [some for some, _ in looks]
-        said = [*(file.notes for file in files), *(notes for _, notes in looks)]
+        sites = [some for some, *_ in looks]
+        said = [*(file.notes for file in files), *(notes for _, notes, _ in looks)]
         notes = tuple(dict.fromkeys(chain.from_iterable(said)))
         self.run = run_of(plan, inputs_of(paths, plan), crs, rows, notes)
         every = {id: site for some in sites for id, site in some.items()}
         planes = choose_planes(every, crs)
         self._boundaries = self._boundaries.around(every, planes)
-        check_count(len(planes))
+        self.count = sum(count for *_, count in looks)
+        check_count(self.count)
         self._tasks = [
             (batch, {id: planes[id] for id in some})
             for batch, some in zip(batches, sites, strict=True)
@@ -111,6 +115,13 @@ class RemoteStudy:
         table = pd.concat([part for part in self._excluded if len(part)] or self._excluded[:1])
         order = np.lexsort((table["row"], pd.Categorical(table["file"], self._names).codes))
         return {name: table[name].to_numpy()[order] for name in table.columns}
+
+
+def _anchored(options: Reading) -> Reading:
+    """The deployments are the one option whose file the workers open themselves."""
+    if not isinstance(options.deployments, str | PathLike):
+        return options
+    return replace(options, deployments=local_path(options.deployments).absolute())
 
 
 def _reader(plan: Plan) -> Reader:
@@ -142,10 +153,10 @@ def _batches(files: Sequence[Contents], rows: float) -> Iterator[tuple[list[str]
             ids = []
 
 
-def _look(batch: Batch) -> tuple[dict[str, Site], tuple[str, ...]]:
-    """Where the batch's groups lie, and what screening had to say."""
+def _look(batch: Batch) -> tuple[dict[str, Site], tuple[str, ...], int]:
+    """Where the batch's groups lie, what screening had to say, and how many groups there are."""
     animals = batch.load()
-    return animals.sites(), animals.fixes.notes
+    return animals.sites(), animals.fixes.notes, len(animals.groups)
 
 
 def _estimate(

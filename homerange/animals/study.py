@@ -111,6 +111,10 @@ class Animals:
             plane = planes.get(group.id, self.fixes.crs)
             return self.job(group, boundaries.place(plane) if len(group.rows) else Place(plane))
 
+        always_fits = estimator_for(self.plan[Estimating]).always_fits
+        for group in self.groups:
+            if len(group.rows) > always_fits:
+                job_for(group).check_size()
         return LocalStudy(run, self.fixes, self.groups, job_for, self.plan[Running])
 
     def job(self, group: Group, place: Place) -> RangeJob:

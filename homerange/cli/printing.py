@@ -9,6 +9,7 @@ from wcwidth import wcswidth
 
 from homerange.analysis.base import Analysis
 from homerange.cli.messages import log, printable
+from homerange.core.errors import with_flags
 from homerange.core.units import area_unit, figure, length_text, readable_rows, shortened, some
 from homerange.estimators import estimator_named
 from homerange.results.home_range import HomeRange
@@ -94,7 +95,7 @@ def tell_of_groups(ranges: Sequence[HomeRange]) -> None:
     troubled: dict[tuple[str, str], list[str]] = {}
     for each in ranges:
         if each.message:
-            troubled.setdefault((each.status, each.message), []).append(each.id)
+            troubled.setdefault((each.status, with_flags(each.message)), []).append(each.id)
     for (status, message), ids in troubled.items():
         log.warning(printable(f"{some(list(map(_short, ids)))}: {status}. {message}"))
 

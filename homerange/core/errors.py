@@ -24,7 +24,12 @@ def with_keywords(text: str) -> str:
 
 def with_flags(text: str) -> str:
     """Spell a message's options as they are typed in a terminal."""
-    return OPTION.sub(lambda option: option[0].strip("`"), text)
+    return OPTION.sub(lambda option: option[0].strip("`"), as_written(text))
+
+
+def as_written(text: str) -> str:
+    """A message with its flags and backticks, as it is joined to another or saved."""
+    return text.written if isinstance(text, Message) else text
 
 
 def _keyword(option: re.Match[str]) -> str:
@@ -35,6 +40,21 @@ def _keyword(option: re.Match[str]) -> str:
         return f"`{name}`" if option["named"] else f"{name}=True"
     is_number = re.fullmatch(r"[\d.]+(e[+-]?\d+)?", value)
     return f"{name}={value}" if is_number else '{}="{}"'.format(name, value.strip("'"))
+
+
+class Message(str):
+    """A result's message, which reads with Python's keywords and remembers its flags.
+
+    >>> print(message := Message("Use `--method bridge`."), with_flags(message))
+    Use method="bridge". Use --method bridge.
+    """
+
+    written: str
+
+    def __new__(cls, text: str) -> Self:
+        message = super().__new__(cls, with_keywords(as_written(text)))
+        message.written = as_written(text)
+        return message
 
 
 class InputError(ValueError):

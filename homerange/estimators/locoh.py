@@ -3,10 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from homerange.core.errors import InputError
 from homerange.core.track import Track
 from homerange.core.units import length_text
 from homerange.estimators.record import Estimator, fitted_span
+from homerange.geometry.hulls import MAX_MEMBERS, check_members
 from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
@@ -34,6 +37,10 @@ def _check(options: Estimating) -> None:
         raise InputError("A hull needs three fixes to have an area. Use `--neighbours 3` or more.")
 
 
+def _check_size(track: Track, options: Estimating) -> None:
+    check_members(np.column_stack([track.x, track.y]), estimate(track, options, Place()).fitted)
+
+
 def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
     form = "r" if options.radius else "a" if options.summed_distance else "k"
     size = fitted_span(ranges, form, "{:,.0f}".format if form == "k" else length_text)
@@ -46,6 +53,8 @@ ESTIMATOR = Estimator(
     estimate=estimate,
     options=SIZES,
     check=_check,
+    check_size=_check_size,
+    always_fits=math.isqrt(MAX_MEMBERS),
     describe=_describe,
     caution="Local hulls follow the ground that was seen to be used, and so miss what the track "
     "has not yet reached. The area depends on the hull size and has no confidence limits.",

@@ -1,5 +1,6 @@
 """All that the rest of the package knows of one estimator."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,9 @@ class Estimator:
     """Those that it takes, besides the method and the levels."""
     check: Callable[[Estimating], None] = lambda _: None
     """Refuses options that don't go together."""
+    check_size: Callable[[Track, Estimating], None] = lambda *_: None
+    always_fits: float = math.inf
+    """Tracks with more fixes are given to `check_size` before any group is estimated."""
     describe: Callable[[Estimating, Sequence[HomeRange]], Iterable[str]]
     """For a methods paragraph: the words after "We estimated 95% isopleths", then sentences.
 

@@ -9,13 +9,15 @@ import shapely
 from scipy.spatial import KDTree
 from shapely import MultiPolygon
 
-from homerange.core.arrays import Floats, Ints
+from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import LimitError
 from homerange.geometry.polygons import polygonal
 
 MAX_MEMBERS = 200_000_000
 """Summed over all hulls."""
 MEMBERS_PER_BLOCK = 200_000
+FEWEST_PROBES = 100
+"""The hulls that are counted to judge the size of them all."""
 
 
 def hull_isopleths(
@@ -44,6 +46,7 @@ def _local(
     points: Floats, levels: Sequence[float], form: Mapping[str, float]
 ) -> dict[float, MultiPolygon]:
     tree = KDTree(points)
+    _require_few(tree, form)
     blocks = _neighbours(tree, form)
     hulls = np.concatenate([_convex_hulls(tree.data, members) for members, _ in blocks])
     sizes = np.concatenate([size for _, size in blocks])
@@ -69,7 +72,7 @@ def _local(
 def _neighbours(tree: KDTree, form: Mapping[str, float]) -> list[tuple[Ints, Ints]]:
     """Each fix's hull members and their number, in blocks. Short rows repeat their first."""
     blocks: list[tuple[Ints, Ints]] = []
-    total, start = 0, 0
+    start = 0
     width = int(form.get("k", min(32, tree.n)))
     while start < tree.n:
         # In the tree's own order, neighbouring queries share their work and their width.
@@ -78,7 +81,7 @@ def _neighbours(tree: KDTree, form: Mapping[str, float]) -> list[tuple[Ints, Int
         if "k" in form:
             sizes = np.full(len(points), width)
         else:
-            within = distance <= form["r"] if "r" in form else distance.cumsum(axis=1) <= form["a"]
+            within = _within(distance, form)
             sizes = within.sum(axis=1)
             if sizes.max() == width < tree.n:
                 width = min(2 * width, tree.n)
@@ -86,13 +89,52 @@ def _neighbours(tree: KDTree, form: Mapping[str, float]) -> list[tuple[Ints, Int
             members = np.where(within, members, members[:, :1])[:, : max(sizes.max(), 2)]
             width = min(max(32, 2 * sizes.max()), tree.n)
         blocks.append((members.astype(np.int32), sizes))
-        start, total = start + len(points), total + members.size
-        if total * (tree.n / start if "k" in form else 1) > MAX_MEMBERS:
-            raise LimitError(
-                f"These hulls would hold over {MAX_MEMBERS:,} fixes between them. "
-                "Use a smaller --neighbours, --radius or --summed-distance."
-            )
+        start += len(points)
     return blocks
+
+
+def _within(distance: Floats, form: Mapping[str, float]) -> Mask:
+    """Which of each fix's neighbours, nearest first, are in its hull."""
+    return distance <= form["r"] if "r" in form else distance.cumsum(axis=1) <= form["a"]
+
+
+def check_members(points: Floats, neighbourhood: Mapping[str, float]) -> None:
+    """Refuse local hulls that are past the limit, without making any."""
+    if len(points):
+        _require_few(KDTree(points), neighbourhood)
+
+
+def _require_few(tree: KDTree, form: Mapping[str, float]) -> None:
+    most = max(MAX_MEMBERS // tree.n, 1)
+    if most >= tree.n:
+        return
+    # Evenly spaced in the tree's order, so that every crowd of fixes has its share of them.
+    count = max(FEWEST_PROBES, tree.n // 1000)
+    probes = tree.data[tree.indices[((np.arange(count) + 0.5) * tree.n / count).astype(int)]]
+    if "k" in form:
+        if form["k"] <= most:
+            return
+        fits = f"--neighbours {most}"
+    else:
+        if _mean_size(tree, probes, form, most) <= most:
+            return
+        distance = np.reshape(tree.query(probes, most)[0], (count, most))
+        reach = (distance[:, -1] if "r" in form else distance.sum(axis=1)).min() * 0.9
+        option = "--radius" if "r" in form else "--summed-distance"
+        # Where many fixes share a position, no distance is small enough.
+        fits = f"{option} {float(f'{reach:.2g}'):.15g}" if reach else f"--neighbours {most}"
+    raise LimitError(
+        f"These hulls would hold over {MAX_MEMBERS:,} fixes between them. Use `{fits}` or less."
+    )
+
+
+def _mean_size(tree: KDTree, probes: Floats, form: Mapping[str, float], enough: int) -> float:
+    """The mean number of fixes in these points' hulls, counted until it is past `enough`."""
+    sizes, growing, width = np.zeros(len(probes), dtype=int), np.arange(len(probes)), enough + 1
+    while len(growing) and sizes.mean() <= enough:
+        sizes[growing] = _within(np.asarray(tree.query(probes[growing], width)[0]), form).sum(1)
+        growing, width = np.flatnonzero((sizes == width) & (width < tree.n)), min(2 * width, tree.n)
+    return float(sizes.mean())
 
 
 def _convex_hulls(points: Floats, members: Ints) -> np.ndarray:

@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from homerange.core.errors import InputError
+from homerange.core.errors import InputError, with_flags
 from homerange.core.units import area_text, figure, length_text, span_text
 from homerange.estimators import estimator_for
 from homerange.estimators.record import Estimator
@@ -65,7 +65,8 @@ def _entry(each: HomeRange, estimator: Estimator, level: float) -> Entry:
         if each.status not in SPLIT and (chart := VariogramChart.of(each)):
             figures.append(variogram(chart))
     figures += [schedule(timing)] if timing else []
-    sentences = _verdict(each, estimator.caution, level), *estimator.explain(each), each.message
+    message = with_flags(each.message)
+    sentences = _verdict(each, estimator.caution, level), *estimator.explain(each), message
     return Entry(each, " ".join(filter(None, sentences)), list(_facts(each, timing)), figures)
 
 

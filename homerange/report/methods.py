@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 
-from homerange.core.errors import with_flags
+from homerange.core.errors import as_written
 from homerange.core.units import in_words, length_text, span_text
 from homerange.estimators import estimator_for
 from homerange.estimators.akde import NO_TIMES
@@ -30,7 +30,7 @@ def methods(run: Run, ranges: Sequence[HomeRange]) -> Iterator[str]:
     if done:
         yield f"We estimated {levels_text(run.levels)} isopleth{'s' * (len(run.levels) > 1)}"
         yield from estimator_for(options).describe(options, done)
-        if paths := [each for each in done if with_flags(NO_TIMES) in each.message]:
+        if paths := [each for each in done if NO_TIMES in as_written(each.message)]:
             yield (
                 f"The fixes{_of(paths, len(ranges), 'of')} had no times but followed a path, and "
                 "were treated as evenly spaced in the order given."

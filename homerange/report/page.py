@@ -12,6 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from homerange.analysis.base import Analysis
+from homerange.core.errors import with_flags
+from homerange.core.paths import legible
 from homerange.core.units import area_unit, figure, in_words, readable_rows
 from homerange.report.discretion import Discretion
 from homerange.report.figures import Figure, colour_of
@@ -140,7 +142,7 @@ def write_report(
         plotly=get_plotlyjs(),
         version=__version__,
     )
-    path.write_text(page, encoding="utf-8")
+    path.write_text(legible(page), encoding="utf-8")
 
 
 def _animal(each: HomeRange) -> str:
@@ -148,14 +150,14 @@ def _animal(each: HomeRange) -> str:
 
 
 def _group(at: int, entry: Entry, run: Run, reasons: Mapping[str, Counter[str]]) -> dict[str, Any]:
-    each = entry.range
+    each, why = entry.range, with_flags(entry.range.message)
     return {
         "range": each,
         "title": entry.title or each.id,
         "colour": colour_of(at),
         "in_doubt": in_doubt(each),
         "rows": summary_rows(each, run.levels),
-        "verdict": entry.verdict if each.has_area else f"There is no result. {each.message}",
+        "verdict": entry.verdict if each.has_area else f"There is no result. {why}",
         "facts": entry.facts,
         "excluded": reasons[each.id].most_common() if _animal(each) == each.id else None,
     }

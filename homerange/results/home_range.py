@@ -10,7 +10,7 @@ from pyproj import CRS
 from shapely import MultiPolygon
 
 from homerange.core.arrays import Floats
-from homerange.core.errors import InputError
+from homerange.core.errors import InputError, Message
 from homerange.core.track import Track
 from homerange.geometry.hulls import hull_isopleths
 from homerange.geometry.isopleths import isopleths
@@ -113,6 +113,9 @@ class HomeRange(Estimate):
     """What a heat map is compared by. Not every folder keeps it."""
     _too_coarse: bool = False
     """Whether the surface is only the mean of a finer one, which an early folder did not keep."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "message", Message(self.message))
 
     def __repr__(self) -> str:
         return f"HomeRange({self.id!r}, method={self.method!r}, n={self.n}, status={self.status!r})"

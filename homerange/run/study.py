@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 
 from homerange.core.arrays import Ints
+from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.options.estimating import Running
+from homerange.results.failure import failure
 from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
 from homerange.run.grouping import Group
@@ -33,6 +35,10 @@ class Study(Protocol):
     @property
     def run(self) -> Run: ...
 
+    @property
+    def count(self) -> int:
+        """How many groups it has, which is known before any is estimated."""
+
     def results(self, finish: Callable[[HomeRange], Made]) -> Generator[Made, None, None]:
         """What `finish` makes of each group's result, in order, and where it was made."""
 
@@ -50,6 +56,10 @@ class LocalStudy:
     job_for: Callable[[Group], Job]
     running: Running
     _outside: list[Ints] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        return len(self.groups)
 
     def results(self, finish: Callable[[HomeRange], Made]) -> Generator[Made, None, None]:
         task, jobs = partial(_finished, finish), map(self.job_for, self.groups)
@@ -84,6 +94,10 @@ class FinishedStudy:
     ranges: Sequence[HomeRange]
     left_out: Excluded
 
+    @property
+    def count(self) -> int:
+        return len(self.ranges)
+
     @classmethod
     def of(cls, study: Study) -> Self:
         return cls(study.run, list(study.results(unchanged)), study.excluded())
@@ -108,4 +122,9 @@ def unchanged(home_range: HomeRange) -> HomeRange:
 
 def _finished(finish: Callable[[HomeRange], Made], job: Job) -> tuple[Made, Ints]:
     result, outside = job.run()
-    return finish(result), outside
+    try:
+        return finish(result), outside
+    except InputError:
+        raise
+    except Exception as error:
+        return finish(failure(result, error)), outside

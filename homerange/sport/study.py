@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from homerange.core.arrays import Floats, Ints
-from homerange.core.errors import InputError
+from homerange.core.errors import InputError, NoEstimate
 from homerange.estimators import kde
 from homerange.geometry.grid import Grid
 from homerange.kde.enclosure import Enclosure
@@ -21,7 +21,8 @@ from homerange.options.plan import Plan
 from homerange.options.sport import Smoothing
 from homerange.reading.combining import combine
 from homerange.reading.formats.files import sources
-from homerange.results.home_range import Estimate, HomeRange, require_density_levels
+from homerange.results.failure import failure
+from homerange.results.home_range import HomeRange, require_density_levels
 from homerange.results.inputs import inputs_of
 from homerange.results.sample import Sample
 from homerange.run.grouping import Group, check_count, distinct
@@ -44,6 +45,7 @@ from homerange.sport.tally import Tally
 
 DENSE = 2000
 """With this many points to a map, a table with no times or events is taken for tracking."""
+NOTHING_LEFT = "No position with any weight is left to map. See excluded.csv for the reasons."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,16 +59,7 @@ class MapJob:
     def run(self) -> tuple[HomeRange, Ints]:
         """A heat map is often wanted without its isopleths, so those wait to be asked for."""
         counts, region = np.asarray(self.tally.counts), self.enclosure.region
-        if counts.any():
-            surface = self.enclosure.density(counts, self.kernel, self.bandwidth)
-            estimate = Estimate(surface=surface, bandwidth=self.bandwidth)
-        else:
-            message = (
-                "No position with any weight is left to map. See excluded.csv for the reasons."
-            )
-            estimate = Estimate(status="too_few_fixes", message=message)
         result = HomeRange(
-            **vars(estimate),
             id=self.group.id,
             method=kde.ESTIMATOR.method,
             crs=self.enclosure.crs,
@@ -78,6 +71,13 @@ class MapJob:
             _fixes=self.tally.track(),
             _sample=Sample.joined(self.tally.samples) if counts.any() else None,
         )
+        try:
+            if not counts.any():
+                raise NoEstimate("too_few_fixes", NOTHING_LEFT)
+            surface = self.enclosure.density(counts, self.kernel, self.bandwidth)
+            result = replace(result, surface=surface, bandwidth=self.bandwidth)
+        except Exception as error:
+            result = failure(result, error)
         return result, np.zeros(0, dtype=int)
 
 

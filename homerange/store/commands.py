@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from homerange.analysis.base import Analysis
-from homerange.analysis.catalogue import ANALYSERS, analysis_plan, map_analysers
+from homerange.analysis.catalogue import ANALYSERS, analysis_plan, check_beforehand, map_analysers
 from homerange.animals.planning import study_of
 from homerange.options.analysing import Pooling
 from homerange.options.plan import ANIMALS, PLAYERS, Plan
@@ -28,6 +28,7 @@ def planned(
         return heatmap_study(list(files), Plan.pick(PLAYERS, given)), analysers
     own = analysis_plan(command, given)
     study = study_of(list(files), Plan.pick(ANIMALS, {**given, "carry": own[Pooling].columns}))
+    check_beforehand(command, study, own)
     return study, [lambda finished: ANALYSERS[command](finished, own)]
 
 

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from homerange.analysis.base import Analysis
+from homerange.core.errors import as_written
+from homerange.core.paths import spelled
 from homerange.options.analysing import ANALYSES
 from homerange.options.written import command_line, plain, settings
 from homerange.results.home_range import HomeRange
@@ -53,9 +55,10 @@ def write_record(
         "groups": {
             each.id: _group(each, run, stems[each.id], regions.get(each.id)) for each in ranges
         },
-        "files": files_in(stage),
+        "files": sorted(map(spelled, files_in(stage))),
     }
-    (stage / RECORD).write_text(json.dumps(plain(record), indent=1, allow_nan=False) + "\n")
+    text = json.dumps(plain(record), indent=1, allow_nan=False)
+    (stage / RECORD).write_text(text + "\n", encoding="utf-8")
 
 
 def commands(run: Run, analyses: Sequence[Analysis]) -> str:
@@ -75,13 +78,14 @@ def commands(run: Run, analyses: Sequence[Analysis]) -> str:
 
 
 def _group(each: HomeRange, run: Run, stem: str, region: str | None) -> dict[str, Any]:
-    names = ("status", "message", "method", "n", "moved", "labels", "extras", "crs", "limits")
+    names = ("status", "method", "n", "moved", "labels", "extras", "crs", "limits")
     return {
         **{name: getattr(each, name) for name in names},
+        "message": as_written(each.message),
         "areas_m2": [each.area(level) for level in run.levels],
         "room_m2": each.room,
         "periods_s": each.periods,
-        "file_stem": stem,
+        "file_stem": spelled(stem),
         "region": region,
         "bandwidth_m2": each.bandwidth,
         "model": each.model and asdict(each.model),
@@ -110,5 +114,6 @@ def _input(each: Input, folder: Path) -> dict[str, Any]:
         entry["rows"] = each.rows
     if each.location is not None:
         with suppress(ValueError):  # there is no way from one Windows drive to another
-            entry["from_here"] = Path(os.path.relpath(each.location, folder.resolve())).as_posix()
+            way = Path(os.path.relpath(each.location, folder.resolve()))
+            entry["from_here"] = spelled(way.as_posix())
     return entry

@@ -99,7 +99,7 @@ def test_rows_with_no_times_that_follow_a_path_are_not_independent(clean):
     untimed = clean.drop(columns="time")
     found = only(untimed)
     assert found.n_eff == pytest.approx(only(clean).n_eff, rel=1e-3)
-    assert (found.model.tau_position, "--time none" in found.message) == (None, True)
+    assert (found.model.tau_position, 'time="none"' in found.message) == (None, True)
     assert only(untimed, time="none").n_eff == pytest.approx(799, rel=0.01)
 
 
