@@ -14,11 +14,12 @@ from homerange.sport.pitch import Pitch
 SAMPLE = 4000
 _FAR = 1e6
 UNKNOWN = (
-    "Their coordinate system is unknown. If you know the source, name it, as in "
-    "`--coordinates opta`. Otherwise give x at the left and right goal lines, then y at the lower "
-    "and upper touchlines, as in `--coordinates 0..100,0..100`; or `--coordinates centred` for "
-    "metres from the centre spot. For another sport, give --pitch."
+    "Their coordinate system is unknown. If you know the source, name it with --coordinates, "
+    "whose help lists the sources. Otherwise give x at the left and right goal lines, then y at "
+    "the lower and upper touchlines, as in `--coordinates 0..100,0..100`; or "
+    "`--coordinates centred` for metres from the centre spot. For another sport, give --pitch."
 )
+
 
 
 def refuse_misfit(match: Match, wanted: Mask | None, *, tracking: bool) -> None:
