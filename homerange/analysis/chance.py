@@ -13,8 +13,8 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy import ndimage, sparse
-from scipy.spatial.distance import cdist
 
 from homerange.analysis.spells import spells
 from homerange.core.arrays import Floats, Ints
@@ -101,7 +101,7 @@ def _scores(played: sparse.csr_array, count: int, nodes: Floats, inflation: Floa
     scatter *= count * (len(totals) - count) / (len(totals) * (len(totals) - 1))
     bearings = np.arctan2(nodes[:, 1], nodes[:, 0])
     towards = np.column_stack([np.cos(bearings), np.sin(bearings)])
-    around = np.exp(-0.5 * cdist(nodes, nodes, "sqeuclidean") / REACH**2)
+    around = np.exp(-0.5 * scipy.spatial.distance.cdist(nodes, nodes, "sqeuclidean") / REACH**2)
     scores = []
     for measure in (around, towards @ nodes.T):
         variance = (measure @ scatter * measure).sum(axis=1).clip(1e-12)

@@ -11,8 +11,8 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+import scipy
 import shapely
-from scipy.spatial.distance import cdist, pdist, squareform
 
 from homerange.analysis.affinity import affinity_limits
 from homerange.analysis.combining import circle_around, moved
@@ -249,6 +249,10 @@ def _summed_minima(mass: Floats, first: int) -> Floats:
     own, others = live[live < first], live[live >= first]
     if len(own):
         rows = mass[own].astype(float)
-        gaps = [squareform(pdist(rows, "cityblock")), cdist(rows, mass[others], "cityblock")]
+        distance = scipy.spatial.distance
+        gaps = [
+            distance.squareform(distance.pdist(rows, "cityblock")),
+            distance.cdist(rows, mass[others], "cityblock"),
+        ]
         result[own[:, None], live] = (totals[own, None] + totals[live] - np.hstack(gaps)) / 2
     return np.maximum(result, 0)

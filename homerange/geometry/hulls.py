@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import scipy
 import shapely
-from scipy.spatial import KDTree
 from shapely import MultiPolygon
 
 from homerange.core.arrays import Floats, Ints, Mask
@@ -45,7 +45,7 @@ def _convex(points: Floats, levels: Sequence[float]) -> dict[float, MultiPolygon
 def _local(
     points: Floats, levels: Sequence[float], form: Mapping[str, float]
 ) -> dict[float, MultiPolygon]:
-    tree = KDTree(points)
+    tree = scipy.spatial.KDTree(points)
     _require_few(tree, form)
     blocks = _neighbours(tree, form)
     hulls = np.concatenate([_convex_hulls(tree.data, members) for members, _ in blocks])
@@ -69,7 +69,7 @@ def _local(
     return shapes
 
 
-def _neighbours(tree: KDTree, form: Mapping[str, float]) -> list[tuple[Ints, Ints]]:
+def _neighbours(tree: "scipy.spatial.KDTree", form: Mapping[str, float]) -> list[tuple[Ints, Ints]]:
     """Each fix's hull members and their number, in blocks. Short rows repeat their first."""
     blocks: list[tuple[Ints, Ints]] = []
     start = 0
@@ -101,10 +101,10 @@ def _within(distance: Floats, form: Mapping[str, float]) -> Mask:
 def check_members(points: Floats, neighbourhood: Mapping[str, float]) -> None:
     """Refuse local hulls that are past the limit, without making any."""
     if len(points):
-        _require_few(KDTree(points), neighbourhood)
+        _require_few(scipy.spatial.KDTree(points), neighbourhood)
 
 
-def _require_few(tree: KDTree, form: Mapping[str, float]) -> None:
+def _require_few(tree: "scipy.spatial.KDTree", form: Mapping[str, float]) -> None:
     most = max(MAX_MEMBERS // tree.n, 1)
     if most >= tree.n:
         return
@@ -128,7 +128,9 @@ def _require_few(tree: KDTree, form: Mapping[str, float]) -> None:
     )
 
 
-def _mean_size(tree: KDTree, probes: Floats, form: Mapping[str, float], enough: int) -> float:
+def _mean_size(
+    tree: "scipy.spatial.KDTree", probes: Floats, form: Mapping[str, float], enough: int
+) -> float:
     """The mean number of fixes in these points' hulls, counted until it is past `enough`."""
     sizes, growing, width = np.zeros(len(probes), dtype=int), np.arange(len(probes)), enough + 1
     while len(growing) and sizes.mean() <= enough:

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 from pyproj import CRS
-from scipy.optimize import brentq
 from shapely import MultiPolygon
 
 from homerange.core.arrays import Floats
@@ -64,6 +63,8 @@ def _widened(shape: MultiPolygon, area: float, region: MultiPolygon | None) -> M
         far *= 2
     if grown(0).area >= area:
         return shape
+    from scipy.optimize import brentq
+
     return grown(brentq(lambda d: grown(d).area - area, 0, far, xtol=math.sqrt(area) * 1e-5))
 
 

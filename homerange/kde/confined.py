@@ -9,10 +9,10 @@ import math
 from functools import cached_property
 
 import numpy as np
+import scipy
 import shapely
 from pyproj import CRS
 from scipy import ndimage, sparse
-from scipy.spatial import KDTree
 
 from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import NoEstimate
@@ -46,7 +46,7 @@ class Confinement:
             )
         self._near = _widened(self._cut, 1)
         self._coast = np.flatnonzero(_widened(self._near, 1) & self.inside)
-        self._tree = KDTree(self._centres(self._coast))
+        self._tree = scipy.spatial.KDTree(self._centres(self._coast))
         beyond = np.flatnonzero(self._near & ~self.inside)
         distance, found = self._tree.query(self._centres(beyond))
         nearest = self._coast[found]

@@ -21,7 +21,6 @@ UNKNOWN = (
 )
 
 
-
 def refuse_misfit(match: Match, wanted: Mask | None, *, tracking: bool) -> None:
     """`wanted` marks the rows in the times that the user chose; None is all of them."""
     fixes, pitch = match.fixes, match.pitch

@@ -1,6 +1,7 @@
 """Bytes and cells as text."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -19,12 +20,13 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
 
     Tracking files hold too little prose for a statistical guess, which turns Peña into Peńa.
     """
-    from bs4.dammit import UnicodeDammit
-
-    if not data:
-        return "", "utf-8"
     # JSON's rule tells UTF-8 from the UTF-16 that some loggers write with no byte order mark.
     usual = [json.detect_encoding(data), "cp1252"]
+    if not data or (encoding is None and usual[0] == "utf-8"):
+        with suppress(UnicodeDecodeError):
+            return data.decode(), "utf-8"
+    from bs4.dammit import UnicodeDammit
+
     read = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=usual)
     if read.contains_replacement_characters or (encoding and read.original_encoding != encoding):
         raise InputError(
