@@ -107,7 +107,7 @@ def without_rests(match: Match, stints: list[Stint], listed: Mask | None) -> Mat
         outside &= ~listed
     ticks, rests = match.clock.ticks, []
     for stint in stints if outside.any() else ():
-        rows = stint.rows[outside[stint.rows]]
+        rows = stint.among(outside)
         for start, end in _rests(rows[np.argsort(ticks[rows])], match, ticks, stint.interval):
             own = ticks[stint.rows]
             rests.append(stint.rows[(own >= start) & (own <= end)])

@@ -103,7 +103,7 @@ class Timing:
         if (key := (id(stint), id(wanted))) not in self._found:
             rows = stint.rows
             if not (self._in_order and wanted[rows[[0, -1]]].all()):
-                rows = rows[wanted[rows]]
+                rows = stint.among(wanted)
             ticks = clock.ticks[rows[[0, -1]] if self._in_order and len(rows) else rows]
             ticks = ticks[~np.isnan(ticks)]
             self._found[key] = [float(ticks.min()), float(ticks.max())] if len(ticks) else []
@@ -116,7 +116,7 @@ class Timing:
 
     def _seen(self, stint: Stint, ticks: Floats) -> float:
         """Seconds with a position."""
-        rows = stint.rows if self._all_timely else stint.rows[self.timely[stint.rows]]
+        rows = stint.among(None if self._all_timely else self.timely)
         return len(rows) * stint.interval if stint.even else durations(stint, ticks, rows).sum()
 
     @cached_property

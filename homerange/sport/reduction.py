@@ -166,7 +166,7 @@ def _maps(
     names = list(dict.fromkeys([*setup.by, *(["team"] if "player" in setup.by else [])]))
     usable, maps = _usable(match), defaultdict(list)
     for stint in stints:
-        rows = stint.rows if usable is None else stint.rows[usable[stint.rows]]
+        rows = stint.among(usable)
         if len(rows) or setup.by == ("player",):
             for group in subdivided([Group("", stint.labels, rows)], keys):
                 maps[tuple((name, group.labels[name]) for name in names)].append(

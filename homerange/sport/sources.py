@@ -57,7 +57,8 @@ def recognised(table: Table, x: Floats, y: Floats) -> str | None:
 
 def hints_at_percent(table: Table, pitch: Pitch) -> bool:
     """A few points, or one flank's, can't show 0 to 100 themselves. Other columns may."""
-    periods = table.labels(name).categories if (name := table.first("period")) else ()
+    name = table.first("period")
+    periods = table.labels(name).categories if name and table.cells[name].dtype.kind != "i" else ()
     opta = table.has_any(["type_id", "outcome_type"]) and table.has_any(["qualifiers", "period_id"])
     if opta or {"FirstHalf", "SecondHalf"} & set(periods):
         return table.has_any(["player_id"])

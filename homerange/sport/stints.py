@@ -39,6 +39,11 @@ class Stint:
     metres: Floats | None = None
     """For each of the rows: its metres a second, and the ground covered up to the next."""
 
+    def among(self, wanted: Mask | None) -> Ints:
+        """Its rows that are wanted. None stands for all."""
+        own = None if wanted is None else wanted.take(self.rows)
+        return self.rows if own is None or own.all() else self.rows[own]
+
     def distance(self, rows: Ints) -> float:
         """The ground covered in some of the rows."""
         if self.metres is None:
@@ -140,7 +145,7 @@ def _with_time_seen(stint: Stint, ticks: Floats, usable: Mask | None, *, in_orde
     own = ticks[stint.rows[[0, -1]] if in_order else stint.rows]
     span = np.fmax.reduce(own) - np.fmin.reduce(own) + stint.interval
     span = max(span - stint.rested, stint.interval)
-    rows = stint.rows if usable is None else stint.rows[usable[stint.rows]]
+    rows = stint.among(usable)
     spent = len(rows) * stint.interval if stint.even else durations(stint, ticks, rows).sum()
     return replace(stint, seen=min(1.0, float(spent / span)))
 

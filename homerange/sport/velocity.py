@@ -64,7 +64,7 @@ def _jitter(moves: Vectors) -> float:
         return 0.0
     runs = np.lib.stride_tricks.sliding_window_view(moves, 4)[:: len(moves) // 4000 | 1]
     # A fourth difference has 70 times the variance. In two dimensions its median size is 1.177.
-    return float(np.median(np.abs(np.diff(runs, n=3))) / 1.177 / np.sqrt(70))
+    return float(np.median(np.abs(np.diff(runs.T.copy(), n=3, axis=0))) / 1.177 / np.sqrt(70))
 
 
 def _smoothed(moves: Vectors, interval: float, each: int) -> Floats:
