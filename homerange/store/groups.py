@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
@@ -91,7 +92,11 @@ def stored_positions(folder: Path, stem: str) -> Floats | None:
 def _sample_file(sample: Sample | None) -> dict[str, bytes]:
     if sample is None:
         return {}
-    np.savez_compressed(stream := io.BytesIO(), **vars(sample))
+    # NumPy's own writer has no quick level of compression.
+    with ZipFile(stream := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, values in vars(sample).items():
+            with archive.open(f"{name}.npy", "w") as file:
+                np.save(file, values)
     return {SAMPLE: stream.getvalue()}
 
 
