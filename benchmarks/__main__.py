@@ -10,7 +10,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import app, features, kernels, methods, models, reading, scale, sport
+from benchmarks import app, commands, features, kernels, methods, models, reading, scale, sport
 from benchmarks.timing import Bench, Unavailable
 
 PARTS = {
@@ -19,6 +19,7 @@ PARTS = {
     "reading": reading.CASES,
     "sport": sport.CASES,
     "methods": methods.CASES,
+    "commands": commands.CASES,
     "scale": scale.CASES,
     "app": app.CASES,
     "features": features.CASES,

@@ -45,11 +45,4 @@ def two_cores(bench):
     yield faster("One core: 10,000,000 fixes, the default, on two", *times, 1.7)
 
 
-def start_up(bench):
-    path = bench.file("data/animals/buffalo.csv")
-    base = min(python("-c", "import geopandas, rasterio, matplotlib.pyplot")[0] for _ in range(5))
-    ours = min(estimate(bench, path)[0] for _ in range(5))
-    yield dearer("Importing the libraries: buffalo.csv with pictures and report", ours, base, 4)
-
-
-CASES = [ten_million, two_cores, start_up]
+CASES = [ten_million, two_cores]
