@@ -82,7 +82,7 @@ class PitchAnalysis(Analysis):
         >>> maps.difference("A", "B").save("a_minus_b.png")
         """
         pitch = self.pitch.styled(locals())
-        from homerange.plot.text import save_figure
+        from homerange.plot.album import Page
 
         if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
             raise InputError(
@@ -90,7 +90,7 @@ class PitchAnalysis(Analysis):
                 f"maps.save(folder, analyses=[{self.name}])."
             )
         with replaced(typed_path(path)) as draft:
-            save_figure(self._picture().figure(pitch), draft)
+            Page(self._picture().figure(pitch)).save(draft)
 
     def _picture(self) -> "Picture":
         raise NotImplementedError

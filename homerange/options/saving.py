@@ -10,7 +10,9 @@ from homerange.options.fields import Options, items, one_of, option
 
 FORMATS = get_args(FormatName)
 MOST_PICTURED = 240
-"""Groups after these are in the tables, polygons and rasters, but not the maps or report."""
+"""Groups after these are in the tables, polygons and rasters, but not the sheets or report."""
+MOST_POINTS = 300
+"""A heat map marks its points if it has no more. More would hide the map that they make."""
 
 
 def parse_formats(value: Any) -> tuple[str, ...]:

@@ -22,6 +22,7 @@ from homerange.core.colours import SHADES
 from homerange.core.errors import InputError
 from homerange.geometry.grid import Bounds, common
 from homerange.geometry.surface import Surface
+from homerange.plot.shading import shade
 
 GAMMA = 0.6
 MOST_CELLS, MOST_FIXES = 640, 5000
@@ -61,16 +62,7 @@ def draw_density(ax: Axes, parts: Sequence[Surface], colours: Colormap, view: Bo
     parts = [part for part in parts if common(part.grid.bounds, view)]
     peak = max((part.values.max() for part in parts), default=0)
     for part in parts if peak else ():
-        west, south, east, north = part.grid.bounds
-        ax.imshow(
-            part.values / peak,
-            extent=(west, east, south, north),
-            origin="upper",
-            cmap=colours,
-            norm=PowerNorm(GAMMA, 0, 1),
-            interpolation="bilinear",
-            interpolation_stage="data",
-        )
+        shade(ax, part.values[::-1] / peak, part.grid.bounds, colours, PowerNorm(GAMMA, 0, 1))
 
 
 def level_line(level: float, levels: Sequence[float]) -> dict[str, Any]:

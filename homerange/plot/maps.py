@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,7 @@ from homerange.geometry.projection import DEGREES, equal_area, transform, unit_v
 from homerange.geometry.reprojection import reprojected
 from homerange.geometry.surface import Surface
 from homerange.options.saving import MOST_PICTURED, Saving
+from homerange.plot.album import Album
 from homerange.plot.charts import areas
 from homerange.plot.context import Context
 from homerange.plot.layers import (
@@ -37,7 +37,7 @@ from homerange.plot.layers import (
     new_axes,
 )
 from homerange.plot.panels import JOURNEY, Marks, draw_panel, ring_key
-from homerange.plot.text import figure_of, save_picture
+from homerange.plot.text import figure_of
 from homerange.plot.together import draw_together
 from homerange.plot.underlays import read_underlays
 from homerange.results.home_range import HomeRange
@@ -50,20 +50,15 @@ PANEL, HEADING, GAP, FOOTER = 3.0, 0.66, 0.28, 0.8
 
 
 def write_pictures(
-    folder: Path,
-    run: Run,
-    ranges: Sequence[HomeRange],
-    pictured: Iterator[HomeRange],
-    stems: Mapping[str, str],
-    *,
-    show_fixes: bool,
+    album: Album, run: Run, ranges: Sequence[HomeRange], pictured: Iterator[HomeRange]
 ) -> None:
     """map.png, and map-2.png and so on; map-all.png for several; areas.png for split animals."""
-    save = partial(save_picture, formats=run.plan[Saving].picture_formats)
+    show_fixes = run.plan[Saving].show_fixes
     context = context_of(run) if show_fixes else None
     if ranges and "group" in ranges[0].extras:
-        save(figure_of(partial(areas, summary(ranges, run.levels))), folder, "areas")
+        album.add(figure_of(partial(areas, summary(ranges, run.levels))), "areas")
     ranges = ranges[:MOST_PICTURED]
+    pictured = islice(pictured, MOST_PICTURED)
     frames = shared_frames(ranges, run.levels, show_fixes=show_fixes)
     pages = iter(lambda: list(islice(pictured, PANELS_PER_PAGE)), [])
     for page, some in enumerate(
@@ -71,9 +66,9 @@ def write_pictures(
     ):
         dpi = 300 if len(some) == 1 else 200 if len(some) <= 9 else 130
         name = f"map-{page + 1}" if page else "map"
-        save(sheet(some, run.levels, context, frames), folder, name, dpi=dpi)
+        album.add(sheet(some, run.levels, context, frames), name, dpi=dpi)
     if len(found := [each for each in ranges if each.has_area]) > 1:
-        save(overview(found, run.levels, context), folder, "map-all")
+        album.add(overview(found, run.levels, context), "map-all")
 
 
 def context_of(run: Run) -> Context:

@@ -11,13 +11,14 @@ from pyproj import CRS
 from homerange.analysis.base import Analysis
 from homerange.core.errors import InputError
 from homerange.core.progress import report
-from homerange.options.saving import MOST_PICTURED, Saving
+from homerange.options.saving import MOST_PICTURED, MOST_POINTS, Saving
 from homerange.options.sport import Drawing
 from homerange.options.written import settings
 from homerange.results.home_range import LIMITS, HomeRange, without_fixes
 from homerange.results.record import Run
 from homerange.results.summary import model_table, stay_table, trip_table
 from homerange.run.study import Study, excluded_table
+from homerange.sport.record import MatchRun
 from homerange.store.analyses import write_analysis
 from homerange.store.groups import Encoder
 from homerange.store.names import Names
@@ -98,7 +99,9 @@ def _write_groups(study: Study, stage: Path, names: Names, encoder: Encoder) -> 
                 path = stage / name.format(stem)
                 path.parent.mkdir(exist_ok=True)
                 path.write_bytes(content)
-            ranges.append(result if len(ranges) < MOST_PICTURED else without_fixes(result))
+            marked = isinstance(study.run, MatchRun) and result.n <= MOST_POINTS
+            drawn = marked or len(ranges) < MOST_PICTURED
+            ranges.append(result if drawn else without_fixes(result))
     return ranges
 
 

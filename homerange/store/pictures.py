@@ -1,6 +1,7 @@
 """The folder's pictures and its report, drawn from the rasters that have just been written."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -11,21 +12,14 @@ from homerange.core.errors import InputError
 from homerange.core.progress import counted
 from homerange.options.saving import MOST_PICTURED, Saving
 from homerange.plot import maps
-from homerange.plot.text import save_picture
+from homerange.plot.album import Album, album_in
 from homerange.report import animals, players
 from homerange.report.page import Section, write_report
 from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
-from homerange.sport.record import MatchRun
 from homerange.store import pack
 from homerange.store.groups import with_surface
 from homerange.store.record import commands
-
-KINDS = {
-    Run.command: (maps.write_pictures, animals.content),
-    MatchRun.command: (pack.write_pictures, players.content),
-}
-"""For each kind of run: what draws its pictures, and what its report says."""
 
 
 def check_underlay(run: Run) -> None:
@@ -48,19 +42,25 @@ def write_pictures(
     excluded: pd.DataFrame,
     analyses: Sequence[Analysis],
 ) -> None:
-    def pictured() -> Iterator[HomeRange]:
-        return (with_surface(each, stage, stems[each.id]) for each in ranges[:MOST_PICTURED])
-
-    draw, content = KINDS[run.command]
-    draw(stage, run, ranges, pictured(), stems, show_fixes=run.plan[Saving].show_fixes)
-    sections = []
-    for analysis in analyses:
-        drawn = figures_of(analysis)
-        if isinstance(analysis, Population) and analysis.count and run.plan[Saving].show_fixes:
-            maps.add_context(drawn.values(), analysis.count.crs or run.crs, maps.context_of(run))
-        for name in counted(drawn, "drawing", len(drawn)):
-            save_picture(drawn[name], stage, name, run.plan[Saving].picture_formats)
-        pictures = (stage / f"{stem}.png" for stem in analysis.stems)
-        sections.append(Section(analysis, [path for path in pictures if path.exists()]))
-    page = content(run, ranges, pictured())
+    # Each surface is read when its picture is drawn.
+    pictured = (with_surface(each, stage, stems[each.id]) for each in ranges)
+    with album_in(stage, run.plan[Saving].picture_formats) as album:
+        for analysis in analyses:
+            _draw_analysis(album, analysis, run)
+        if run.command == Run.command:
+            maps.write_pictures(album, run, ranges, pictured)
+            page = animals.content(run, ranges, pictured)
+        else:
+            first = list(islice(pictured, MOST_PICTURED))
+            pack.write_pictures(album, run, first, pictured, stems)
+            page = players.content(run, ranges, iter(first))
+    sections = [Section(each, [stage / f"{stem}.png" for stem in each.stems]) for each in analyses]
     write_report(stage / "report.html", run, page, excluded, sections, commands(run, analyses))
+
+
+def _draw_analysis(album: Album, analysis: Analysis, run: Run) -> None:
+    drawn = figures_of(analysis)
+    if isinstance(analysis, Population) and analysis.count and run.plan[Saving].show_fixes:
+        maps.add_context(drawn.values(), analysis.count.crs or run.crs, maps.context_of(run))
+    for name in counted(drawn, "drawing", len(drawn)):
+        album.add(drawn[name], name)

@@ -13,7 +13,6 @@ import shapely
 from pypdf import PdfReader
 
 import homerange as hr
-from homerange.store.pictures import KINDS
 from tests.samples import ORIGIN, UTM, cloud, points
 
 VISIBLE = "map.data.filter(trace => trace.visible).length"
@@ -52,7 +51,7 @@ def hover_text(page, trace=-1):
 @pytest.fixture
 def no_maps(monkeypatch):
     """The page without the folder's own maps, which take longer to draw."""
-    monkeypatch.setitem(KINDS, "estimate", (lambda *_, **__: None, KINDS["estimate"][1]))
+    monkeypatch.setattr("homerange.plot.maps.write_pictures", lambda *_: None)
 
 
 def cells(page, table):
@@ -272,7 +271,7 @@ def test_players_have_a_report(visit, run, deer_file, tmp_path):
 
 
 def test_a_large_study_stays_small_and_usable(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr("homerange.plot.maps.save_picture", lambda *_, **__: None)
+    monkeypatch.setattr("homerange.plot.album.Album.add", lambda *_, **__: None)
     frame = hr.simulate(500, tau_position="10h", animals=200, seed=0)
     hr.estimate(frame, bandwidth=150).save(tmp_path)
     assert (tmp_path / "report.html").stat().st_size < 15e6

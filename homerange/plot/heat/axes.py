@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 
 from homerange.core.errors import InputError
@@ -17,7 +16,7 @@ from homerange.plot.heat.pages import fill_colour_bar
 from homerange.plot.heat.panels import draw_heat, draw_map
 from homerange.plot.heat.pitches import view
 from homerange.plot.heat.scales import Showing
-from homerange.plot.heat.themes import THEMES, Theme, paper
+from homerange.plot.heat.themes import THEMES, on_figure, paper
 from homerange.plot.layers import new_axes
 from homerange.plot.text import fitted
 from homerange.results.home_range import HomeRange
@@ -48,10 +47,10 @@ def draw_maps(
         notes.append(f"Full colour: {scale.get_clim()[1]:.3g} {showing.unit}".replace(" %", "%"))
     title = pitch.style.title or (words.title(ranges[0]) if len(ranges) == 1 else "")
     text, size = _fitted(ax, title, 12)
-    ax.set_title(text, size=size, color=_on_figure(ax).ink)
+    ax.set_title(text, size=size, color=on_figure(ax).ink)
     lines = [_fitted(ax, note, 9) for note in notes]
     size = min((size for _, size in lines), default=9)
-    ax.set_xlabel("\n".join(text for text, _ in lines), size=size, color=_on_figure(ax).faint)
+    ax.set_xlabel("\n".join(text for text, _ in lines), size=size, color=on_figure(ax).faint)
     return ax
 
 
@@ -93,7 +92,7 @@ def _draw_over(ax: Axes, each: HomeRange, showing: Showing, *, show_fixes: bool)
 
 def _draw_insets(ax: Axes, shown: Sequence[HomeRange], showing: Showing) -> None:
     pitch, scale = showing.pitch, showing.scale()
-    theme = _on_figure(ax) if pitch.style.transparent else THEMES[pitch.style.theme]
+    theme = on_figure(ax) if pitch.style.transparent else THEMES[pitch.style.theme]
     ax.set(xticks=[], yticks=[], facecolor=paper(pitch.style))
     ax.spines[:].set_visible(False)
     columns = math.ceil(math.sqrt(len(shown) * (2 if pitch.style.vertical else 1))) or 1
@@ -117,9 +116,3 @@ def _prepared(given: Axes | None, pitch: Pitch) -> Axes:
     if given is None:
         ax.figure.set_facecolor(paper(pitch.style))
     return ax
-
-
-def _on_figure(ax: Axes) -> Theme:
-    """For text that stands on the figure, whose colour may be the user's own."""
-    *colour, opacity = to_rgba(ax.figure.get_facecolor())
-    return THEMES["dark" if opacity and sum(colour) < 1.5 else "light"]

@@ -14,12 +14,13 @@ from scipy.ndimage import gaussian_filter
 
 from homerange.core.track import Track
 from homerange.geometry.surface import Surface
-from homerange.plot.heat.content import MOST_POINTS, difference_scale
+from homerange.options.saving import MOST_POINTS
+from homerange.plot.heat.content import difference_scale
 from homerange.plot.heat.panels import draw_surface
 from homerange.plot.heat.pitches import LINES, draw_pitch, outline, placed, view
-from homerange.plot.heat.themes import THEMES, difference_colours, heat_colours
+from homerange.plot.heat.themes import THEMES, difference_colours, heat_colours, on_figure, paper
 from homerange.plot.layers import new_axes
-from homerange.plot.text import plain
+from homerange.plot.text import LONGEST_TITLE, plain
 from homerange.sport.pitch import Pitch
 
 SIZE = 7.5
@@ -38,6 +39,11 @@ class Picture(ABC):
     @abstractmethod
     def draw(self, ax: Axes, pitch: Pitch) -> Key | None: ...
 
+    def _titled(self, pitch: Pitch) -> tuple[str, str]:
+        """Its words, after the user's own title."""
+        (title, facts), own = self.words(), pitch.style.title
+        return f"{plain(own, LONGEST_TITLE)}: {title}" if own else title, facts
+
     def shape(self, pitch: Pitch) -> tuple[float, float]:
         """The drawing's width and height in inches."""
         extent = np.ptp(view(pitch), axis=0)
@@ -47,21 +53,20 @@ class Picture(ABC):
     def on_axes(self, given: Axes | None, pitch: Pitch) -> Axes:
         ax = new_axes(given)
         if given is None:
-            ax.figure.set_facecolor(THEMES[pitch.style.theme].paper)
+            ax.figure.set_facecolor(paper(pitch.style))
         self.draw(ax, pitch)
-        dark = np.sum(np.asarray(ax.figure.get_facecolor())[:3]) < 1.5
-        title, facts = self.words()
+        title, facts = self._titled(pitch)
         text = f"{fill(title, 60)}\n{fill(facts, 85)}"
-        ax.set_title(text, color=THEMES["dark" if dark else "light"].ink, size=9)
+        ax.set_title(text, color=on_figure(ax).ink, size=9)
         return ax
 
     def figure(self, pitch: Pitch) -> Figure:
         theme, (width, height) = THEMES[pitch.style.theme], self.shape(pitch)
-        title, facts = self.words()
+        title, facts = self._titled(pitch)
         title, facts = fill(title, int(7.6 * width)), fill(facts, int(12.5 * width))
         tall, short = 0.26 * len(title.splitlines()), 0.18 * len(facts.splitlines())
         down = height + tall + short + 0.95
-        figure = Figure((width, down), facecolor=theme.paper)
+        figure = Figure((width, down), facecolor=paper(pitch.style))
         key = self.draw(figure.add_axes((0, 0.7 / down, 1, height / down)), pitch)
         figure.text(0.04, 1 - 0.18 / down, title, va="top", size=14, weight="bold", color=theme.ink)
         figure.text(0.04, 1 - (0.22 + tall) / down, facts, va="top", size=10, color=theme.faint)
@@ -122,7 +127,7 @@ class Likenesses(Picture):
         theme, (rows, columns) = THEMES[pitch.style.theme], self._layout()
         top = float(self.maps[0][2].values.max()) * pitch.area
         scale = ScalarMappable(Normalize(0, 1.2 * top), heat_colours(pitch.style))
-        ax.set(xticks=[], yticks=[], facecolor=theme.paper)
+        ax.set(xticks=[], yticks=[], facecolor=paper(pitch.style))
         ax.spines[:].set_visible(False)
         for at, (name, caption, surface) in enumerate(self.maps):
             row, column = divmod(at, columns)
@@ -156,7 +161,7 @@ class Rates(Picture):
         top = 5 * math.ceil(10 * math.sqrt(self.usual * (1 - self.usual)))
         scale = ScalarMappable(Normalize(-top, top), difference_colours(pitch.style))
         colours, near = scale.to_rgba(100 * self.excess.values[::-1]), self.attempts.values[::-1]
-        colours[..., 3] = near**2 / (near**2 + HALF_STRENGTH**2)
+        colours[..., 3] *= near**2 / (near**2 + HALF_STRENGTH**2)
         (left, bottom), (right, up) = placed(np.reshape(self.excess.grid.bounds, (2, 2)), pitch)
         colours = colours.swapaxes(0, 1) if pitch.style.vertical else colours
         image = ax.imshow(colours, origin="lower", extent=(left, right, bottom, up), zorder=1)

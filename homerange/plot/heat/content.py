@@ -10,13 +10,12 @@ from matplotlib.ticker import MaxNLocator
 
 from homerange.core.arrays import Floats
 from homerange.geometry.surface import Surface
+from homerange.options.saving import MOST_POINTS
 from homerange.plot.heat.pitches import placed, rings, view
 from homerange.plot.heat.themes import difference_colours
 from homerange.results.home_range import HomeRange, positions_at_hand
 from homerange.sport.pitch import Pitch
 
-MOST_POINTS = 300
-"""More would hide the map that they make."""
 DASHES = ((), (4, 2.5), (1, 2))
 """The lengths of line and gap for each isopleth, from the outermost."""
 

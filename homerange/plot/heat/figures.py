@@ -2,13 +2,27 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import groupby
 
-from matplotlib.axes import Axes
+from matplotlib.collections import Collection
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
-from homerange.plot.heat.pages import HEADING, LARGE, Place, colour_bar, heading, outline_key, page
-from homerange.plot.heat.panels import draw_map
+from homerange.plot.album import Page
+from homerange.plot.heat.pages import (
+    HEADING,
+    KEY_ROWS,
+    LARGE,
+    Place,
+    colour_bar,
+    continue_text,
+    heading,
+    outline_key,
+    page,
+)
+from homerange.plot.heat.panels import draw_heat, draw_map, draw_notes
+from homerange.plot.heat.pitches import draw_pitch
 from homerange.plot.heat.scales import Showing
 from homerange.results.home_range import HomeRange
 from homerange.sport.pitch import Pitch
@@ -25,35 +39,54 @@ Block = tuple[str, list[HomeRange]]
 
 def portraits(
     ranges: Iterable[HomeRange], showing: Showing, *, show_fixes: bool
-) -> Iterator[Figure]:
+) -> Iterator[tuple[HomeRange, Page]]:
     """Each map's own picture, which lasts until the next is asked for.
 
-    Axes and colour bars take longer to build than a map takes to draw, so their page is kept.
+    The pitch and the keys take longer to draw than a map does, so their page is kept.
     """
-    pitch, words = showing.pitch, showing.words
-    pages: dict[float, tuple[Figure, Axes]] = {}
+    pitch, words, common = showing.pitch, showing.words, showing.scale().get_clim()
+    blanks = cache(partial(_blank_portrait, showing))
     for each in ranges:
         scale = showing.scale(each)
-        if (top := scale.get_clim()[1]) not in pages:
-            figure, (ax,) = page(pitch, [(0, 0)], LARGE, HEADING)
+        blank, markings, labels = blanks(keyed := scale.get_clim() == common)
+        figure, ax = blank.figure, blank.figure.axes[0]
+        kept = {*figure.get_children(), *ax.get_children()}
+        if not keyed:
             colour_bar(figure, scale, pitch, showing.key, open_ended=True)
-            pages[top] = figure, ax
-        figure, ax = pages[top]
-        blank = {*figure.get_children(), *ax.get_children()}
-        draw_map(ax, each, showing, scale, show_fixes=show_fixes)
+        draw_heat(ax, each, showing, scale, show_fixes=show_fixes)
+        draw_notes(ax, each, showing)
         heading(ax, words.title(each), [words.caption(each)], pitch, size=15)
-        areas = [f" ({each.area(level):,.0f} m²)" * each.has_area for level in showing.levels]
-        outline_key(figure, [a + b for a, b in zip(_levels(showing), areas, strict=True)], pitch)
-        yield figure
-        for artist in {*figure.get_children(), *ax.get_children()} - blank:
+        for label, level in zip(labels, showing.levels, strict=False) if each.has_area else ():
+            continue_text(figure, label, _area(each.area(level)))
+        own = [new for new in (*ax.get_children(), *figure.get_children()) if new not in kept]
+        blank.changing = [*markings, *own]
+        yield each, blank
+        for artist in own:
             artist.remove()
+
+
+def _blank_portrait(showing: Showing, keyed: bool) -> tuple[Page, list[Collection], list[Text]]:
+    """The page, its markings, and the isopleths' labels. If `keyed`, it has the common scale."""
+    pitch = showing.pitch
+    figure, (ax,) = page(pitch, [(0, 0)], LARGE, HEADING)
+    draw_pitch(ax, pitch)
+    if keyed:
+        colour_bar(figure, showing.scale(), pitch, showing.key, open_ended=True)
+    brief = [f"{level:g}% inside" for level in showing.levels]
+    names = brief if len(brief) > KEY_ROWS else _levels(showing)
+    labels = outline_key(figure, names, pitch, after=_area(pitch.area))
+    return Page(figure), list(ax.collections), labels
+
+
+def _area(m2: float) -> str:
+    return f" ({m2:,.0f} m²)"
 
 
 def sheet(ranges: Sequence[HomeRange], showing: Showing) -> Figure:
     """These maps in this order, on one colour scale. Teams and their substitutes start new rows."""
     drawn = [each for each in ranges if each.surface is not None]
     if len(drawn) <= 1:
-        return next(portraits(drawn or ranges, showing, show_fixes=False))
+        return next(portraits(drawn or ranges, showing, show_fixes=False))[1].figure
     pitch, words, scale = showing.pitch, showing.words, showing.scale()
     shown = drawn[:MOST_ON_A_SHEET]
     places, bands = _places(_blocks(shown, showing), pitch)

@@ -8,13 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
+from matplotlib.text import Annotation, Text
 
 from homerange.plot.heat.content import dashes
 from homerange.plot.heat.pitches import view
 from homerange.plot.heat.themes import THEMES, paper
-from homerange.plot.text import fitted
+from homerange.plot.text import LONGEST_TITLE, ems, fitted, plain
 from homerange.sport.pitch import Pitch
 
 # In inches. The layout is worked out here, since matplotlib's own draws each picture twice.
@@ -22,6 +23,9 @@ EDGE, FOOTER, HEADING, BAND, TITLE = 0.2, 0.75, 0.6, 0.32, 0.45
 LARGE, NARROWEST = 7.0, 5.6
 INSET = 0.037
 """Where the touchline or goal line is, as a share of a panel's width."""
+KEY_ROWS = 3
+KEY_LINE = 3.8
+"""A key's sample of line and the gaps on either side, as a multiple of the font's size."""
 Place = tuple[int, int]
 """A row and a column."""
 
@@ -110,24 +114,35 @@ def fill_colour_bar(
     ax.tick_params(colors=faint, labelsize=8, length=2, width=0.4)
 
 
-def outline_key(figure: Figure, labels: list[str], pitch: Pitch) -> None:
+def outline_key(figure: Figure, labels: list[str], pitch: Pitch, after: str = "") -> list[Text]:
+    """Returns the labels, each of which has room for the text `after` it."""
     if not pitch.style.outlines:
-        return
+        return []
     theme, (across, down) = THEMES[pitch.style.theme], figure.get_size_inches()
     handles = [
         Line2D([], [], color=theme.ink, linewidth=0.9, linestyle=(0, dashes(rank)))
         for rank in reversed(range(len(labels)))
     ]
-    columns = math.ceil(len(labels) / 3)
-    room = 72 * ((across / 2 - EDGE) / columns - 0.45)
-    texts, sizes = zip(*(fitted(text, FontProperties(), 9, room) for text in labels), strict=True)
-    figure.legend(
+    texts, font = [plain(label, LONGEST_TITLE) for label in labels], FontProperties()
+    columns, spare = math.ceil(len(labels) / KEY_ROWS), ems(after, font)
+    column = max(ems(text, font) for text in texts) + spare + KEY_LINE
+    size = min(9, 72 * (across / 2 - 2 * EDGE) / (columns * column))
+    key = figure.legend(
         handles,
         texts,
         loc="upper right",
-        bbox_to_anchor=(1 - EDGE / across, FOOTER / down),
+        bbox_to_anchor=(1 - (EDGE + spare * size / 72) / across, FOOTER / down),
         ncols=columns,
+        columnspacing=1 + spare,
         frameon=False,
-        fontsize=min(sizes),
+        fontsize=size,
         labelcolor=theme.faint,
     )
+    return key.get_texts()
+
+
+def continue_text(figure: Figure, label: Text, text: str) -> None:
+    """Write on from the end of a key's label."""
+    more = Annotation(text, (1, 0), xycoords=label, va="bottom", zorder=Legend.zorder + 1)
+    more.set(font=label.get_fontproperties(), color=label.get_color())
+    figure.add_artist(more)

@@ -17,6 +17,7 @@ from homerange.plot.heat.content import heat, outlines, points, unseen_share, zo
 from homerange.plot.heat.pitches import LINES, draw_pitch, outline, placed, shown
 from homerange.plot.heat.scales import Showing
 from homerange.plot.heat.themes import THEMES
+from homerange.plot.shading import shade
 from homerange.results.home_range import HomeRange
 from homerange.sport.pitch import Pitch
 
@@ -32,16 +33,8 @@ def draw_surface(
         layer = ax.contourf(x, y, values, edges, colors=colours, zorder=1)
         layer.set_clip_path(outline(pitch), ax.transData)
         return
-    image = ax.imshow(
-        values,
-        cmap=scale.cmap,
-        norm=cast(Normalize, scale.norm),
-        origin="lower",
-        extent=(x[0], x[-1], y[0], y[-1]),
-        interpolation="bilinear",
-        interpolation_stage="data",
-        zorder=1,
-    )
+    image = shade(ax, values, (x[0], y[0], x[-1], y[-1]), scale.cmap, cast(Normalize, scale.norm))
+    image.set_zorder(1)
     if pitch.region is not None:
         image.set_clip_path(outline(pitch), ax.transData)
 
@@ -58,6 +51,10 @@ def draw_map(
     """`weight` scales lines and letters."""
     draw_heat(ax, each, showing, scale, show_fixes=show_fixes, weight=weight)
     draw_pitch(ax, showing.pitch, weight=weight)
+    draw_notes(ax, each, showing, weight)
+
+
+def draw_notes(ax: Axes, each: HomeRange, showing: Showing, weight: float = 1) -> None:
     _draw_zones(ax, showing.words.card(each).zones, showing.pitch, weight)
     _draw_warnings(ax, each, showing, weight)
 

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Colormap
 
 from homerange.core.errors import InputError
 from homerange.options.saving import MOST_PICTURED
@@ -96,7 +97,12 @@ class Showing:
         free = self.kind == "share" and style.colour_max is None
         if free and alone is not None and self._peak(alone) > 2 * top:
             top = self._peak(alone)
-        return colour_scale(0, top, heat_colours(style, clear=clear), self.pitch)
+        colours = heat_colours(style, clear=True) if clear else self._colours
+        return colour_scale(0, top, colours, self.pitch)
+
+    @cached_property
+    def _colours(self) -> Colormap:
+        return heat_colours(self.pitch.style)
 
     @cached_property
     def _top(self) -> float:

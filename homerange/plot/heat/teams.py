@@ -90,14 +90,13 @@ def _name_offsets(points: Floats, names: list[str], pitch: Pitch) -> list[tuple[
     flip = np.array([-1 if pitch.style.vertical else 1, 1])
     per_metre = 72 * SIZE / np.ptp(corners, axis=0).max()
     centres, frame = (each * flip * per_metre for each in (points, corners))
-    taken = list(shapely.buffer(shapely.points(centres), MARKER / 2))
-    inside, offsets = shapely.box(*frame.ravel()), []
+    dots = shapely.union_all(shapely.buffer(shapely.points(centres), MARKER / 2))
+    free, offsets = shapely.box(*frame.ravel()).difference(dots), []
     for centre, name in zip(centres, names, strict=True):
         half = np.array([0.29 * NAME * len(name), 0.6 * NAME])
         shifts = np.array(SIDES) * (half + MARKER / 2)
         boxes = shapely.box(*(centre + shifts - half).T, *(centre + shifts + half).T)
-        free = inside.difference(shapely.union_all(taken))
         best = int(np.argmax(shapely.area(shapely.intersection(boxes, free)).round()))
-        taken.append(boxes[best])
+        free = free.difference(boxes[best])
         offsets.append((float(shifts[best, 0]), float(shifts[best, 1])))
     return offsets

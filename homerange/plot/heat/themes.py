@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import matplotlib
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap, to_rgba
 
 from homerange.core.errors import InputError
@@ -45,6 +46,12 @@ def paper(style: Drawing) -> str:
     return "none" if style.transparent else THEMES[style.theme].paper
 
 
+def on_figure(ax: Axes) -> Theme:
+    """For text that stands on the figure, whose colour may be the user's own."""
+    *colour, opacity = to_rgba(ax.figure.get_facecolor())
+    return THEMES["dark" if opacity and sum(colour) < 1.5 else "light"]
+
+
 def heat_colours(style: Drawing, *, clear: bool = False) -> Colormap:
     """The user's scale as it is, or the theme's, starting from the colour of the paper.
 
@@ -65,4 +72,8 @@ def heat_colours(style: Drawing, *, clear: bool = False) -> Colormap:
 
 
 def difference_colours(style: Drawing) -> Colormap:
-    return LinearSegmentedColormap.from_list("difference", THEMES[style.theme].difference)
+    """With no background, no difference has no colour."""
+    colours = [to_rgba(each) for each in THEMES[style.theme].difference]
+    if style.transparent:
+        colours[2] = to_rgba(colours[2], 0)
+    return LinearSegmentedColormap.from_list("difference", colours)
