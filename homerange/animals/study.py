@@ -70,9 +70,19 @@ def local_study(sources: list[Any], plan: Plan) -> LocalStudy:
         raise InputError("--edits leaves out every animal. Keep at least one.")
     run = run_of(plan, inputs_of(sources, plan, fixes), fixes.crs, len(fixes), fixes.notes)
     animals = Animals.of(fixes, plan)
-    boundaries = Boundaries.read(plan[Placing], fixes.crs)
-    planes = choose_planes(sites := animals.sites(), fixes.crs)
-    return animals.study(run, boundaries.around(sites, planes), planes)
+    return animals.study(run, *animals.ground())
+
+
+def within_boundaries(fixes: Fixes, placing: Placing) -> Fixes:
+    """With the fixes excluded that an estimate would find on the wrong side of its boundaries."""
+    if placing.boundary is None and placing.barrier is None:
+        return fixes
+    animals = Animals.of(fixes, Plan((placing,)))
+    boundaries, planes = animals.ground()
+    for group in (group for group in animals.groups if len(group.rows)):
+        job = animals.job(group, boundaries.place(planes.get(group.id, fixes.crs)))
+        fixes = fixes.exclude(group.rows[job.placed()[2]], "outside_boundary")
+    return fixes
 
 
 def choose_planes(sites: Mapping[str, Site], crs: CRS) -> dict[str, CRS]:
@@ -105,6 +115,12 @@ class Animals:
         groups = [group for group in self.groups if len(group.rows)] if on_map(fixes.crs) else []
         found = locate(fixes.x, fixes.y, [group.rows for group in groups], fixes.crs)
         return {group.id: site for group, site in zip(groups, found, strict=True)}
+
+    def ground(self) -> tuple[Boundaries, dict[str, CRS]]:
+        """The boundaries, and each group's plane."""
+        boundaries = Boundaries.read(self.plan[Placing], self.fixes.crs)
+        planes = choose_planes(sites := self.sites(), self.fixes.crs)
+        return boundaries.around(sites, planes), planes
 
     def study(self, run: Run, boundaries: Boundaries, planes: Mapping[str, CRS]) -> LocalStudy:
         def job_for(group: Group) -> RangeJob:

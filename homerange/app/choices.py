@@ -9,6 +9,7 @@ from homerange.app.form import offered
 from homerange.app.uploads import Uploads
 from homerange.app.wording import Question
 from homerange.core.errors import InputError
+from homerange.core.units import some
 from homerange.options.fields import flag
 from homerange.reading.columns.vocabulary import words
 
@@ -38,10 +39,7 @@ class Choices:
             if file["role"] not in (POSITIONS, *options) and file["name"] not in companions:
                 continue
             if file["id"] is None:
-                raise Question(
-                    "Do you want to run it again?",
-                    f"The results don't hold their input. To run again, add {file['name']}.",
-                )
+                raise _still_to_add(request["files"])
             if (name := uploads.link(file["id"], folder / "files")) not in companions:
                 paths[file["role"]].append("./" * name.startswith("~") + name)
         if not (inputs := paths.pop(POSITIONS, [])):
@@ -52,6 +50,12 @@ class Choices:
                 raise InputError(f"{flag(name)} takes one file, and has {len(own)}. Remove one.")
             given[name] = tuple(own) if several else own[0]
         return cls(request["command"], inputs, given, companions)
+
+
+def _still_to_add(files: list[dict[str, Any]]) -> Question:
+    names = some([file["name"] for file in files if file["id"] is None])
+    text = f"The results don't hold their input. To run again, add {names}."
+    return Question("Do you want to run it again?", text)
 
 
 def _accompanies(name: str, names: list[str]) -> bool:

@@ -1,30 +1,26 @@
 """What was read, for the page to draw: a summary, and a file for each column of points."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import shapely
-from pyproj import CRS
 
-from homerange.animals.itineraries import centre_of, in_metres
+from homerange.animals.itineraries import in_metres
 from homerange.animals.reading import read_fixes
+from homerange.animals.study import within_boundaries
+from homerange.app.backdrop import coast, outlines, plane_of
 from homerange.app.choices import Choices
 from homerange.app.wording import reworded
 from homerange.core.arrays import Floats, Ints
 from homerange.core.colours import COLOURS
-from homerange.core.errors import InputError
 from homerange.core.fixes import LEFT_OUT, Fixes
-from homerange.core.track import Track
 from homerange.core.units import span_text
-from homerange.geometry.land import land
-from homerange.geometry.projection import DEGREES, equal_area, metres_between, on_map, transform
+from homerange.geometry.projection import metres_between, transform
 from homerange.movement.timing import Timing
+from homerange.options.estimating import Placing
 from homerange.options.plan import Plan
 from homerange.options.reading import Reading
 from homerange.options.sport import Playing, Selecting
@@ -37,20 +33,20 @@ from homerange.sport.study import heatmap_study
 PLACES = "places.parquet"
 """Each point's row in the input, for edits to name it by."""
 RESTORABLE = (*MARKS, *JUDGEMENTS, BY_HAND)
-WIDE = 12
-"""From this many degrees round the fixes' centre, a coarser coast will do."""
 
 
 def animals(folder: Path, choices: Choices) -> dict[str, Any]:
     options = Reading.pick(choices.given)
-    fixes = read_fixes(choices.inputs, options, keep=())
-    plane, centre = _plane(fixes)
+    placing = Placing.pick(choices.given)
+    fixes = within_boundaries(read_fixes(choices.inputs, options, keep=()), placing)
+    plane, centre = plane_of(fixes)
     x, y = transform(fixes.x, fixes.y, fixes.crs, plane)
     placed = np.isfinite(x) & np.isfinite(y) & (fixes.excluded != "zero_position")
     order = _by_animal(fixes, np.flatnonzero(placed))
     edges = np.searchsorted(fixes.id.codes[order], np.arange(len(fixes.id.categories) + 1))
     parts = np.split(order, edges[1:-1])
-    middle = (np.median(x[order]), np.median(y[order])) if centre is None and len(order) else (0, 0)
+    # The page's numbers are short, so local coordinates are given about their own middle.
+    middle = np.median([x[order], y[order]], 1) if centre is None and len(order) else np.zeros(2)
     _write(folder, x=x[order] - middle[0], y=y[order] - middle[1])
     _write(folder, "u1", reason=fixes.excluded.codes[order] + 1)
     if fixes.time is not None:
@@ -76,7 +72,8 @@ def animals(folder: Path, choices: Choices) -> dict[str, Any]:
         "timed": fixes.time is not None,
         "system": fixes.crs.name,
         "centre": centre,
-        "lines": [] if centre is None else _coast(*centre, _degrees_to_show(x[order], y[order])),
+        "boundaries": outlines(placing, fixes.crs, plane, middle),
+        "lines": coast(centre, x[order], y[order]),
     }
 
 
@@ -120,22 +117,6 @@ def _write(folder: Path, dtype: str = "<f4", **columns: Any) -> None:
         np.asarray(values, dtype).tofile(folder / f"{name}.bin")
 
 
-def _plane(fixes: Fixes) -> tuple[CRS, tuple[float, float] | None]:
-    """The map's plane, and where the fixes are in degrees. Edits move neither."""
-    rows = np.flatnonzero(np.isfinite(fixes.x + fixes.y) & (fixes.x != 0))
-    rows = rows[fixes.excluded[rows] != "impossible_position"]
-    if not on_map(fixes.crs) or not len(rows):
-        return fixes.crs, None
-    middle = centre_of(Track(fixes.x[rows], fixes.y[rows]), fixes.crs)
-    (east,), (north,) = transform(np.array(middle[:1]), np.array(middle[1:]), fixes.crs, DEGREES)
-    if not np.isfinite(east + north):
-        raise InputError(
-            f"In {fixes.crs.name}, these positions are nowhere on the Earth. Choose another --crs."
-        )
-    centre = round(float(east), 2), round(float(north), 2)
-    return equal_area(*centre), centre
-
-
 def _by_animal(fixes: Fixes, rows: Ints) -> Ints:
     """And then by time."""
     keys = (
@@ -175,24 +156,3 @@ def _windows(options: Reading, fixes: Fixes) -> Mapping[str, list[str | None]]:
         ]
         for id, own in edits[edits["action"] == "keep"].groupby("id")
     }
-
-
-def _degrees_to_show(x: Floats, y: Floats) -> int:
-    reach = np.percentile(np.hypot(x[:: len(x) // 1000 + 1], y[:: len(y) // 1000 + 1]), 99)
-    return int(np.clip(1.5 * reach / 100_000, 4, 30))
-
-
-@lru_cache(maxsize=8)
-def _coast(east: float, north: float, degrees: int) -> list[list[list[float]]]:
-    """Enough to see whether the coordinate system put the fixes in the right place."""
-    across = (
-        degrees / np.cos(np.radians(abs(north) + degrees)) if abs(north) + degrees < 90 else 180
-    )
-    across = min(across, 180)
-    window = east - across, max(north - degrees, -90), east + across, min(north + degrees, 90)
-    with suppress(InputError):  # the extra is not installed
-        ground = land(window, equal_area(east, north), "i" if degrees < WIDE else "l", degrees**2)
-        # Inside this circle, no edge of the window passes for a coast.
-        near = ground.boundary & shapely.Point(0, 0).buffer(degrees * 100_000)
-        return [shapely.get_coordinates(line).round().tolist() for line in shapely.get_parts(near)]
-    return []

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
+from homerange.app.lists import words_for
 from homerange.core.errors import OPTION, InputError
 from homerange.options.commands import COMMANDS
 
@@ -77,7 +78,7 @@ def reworded(text: str, beside: str | None = None) -> str:
         if name not in NAMES:
             return flag[0]
         if value := flag["value"]:
-            value = value.strip("'")
+            value = words_for(name, value.strip("'"))
             return f"“{value}”" if name == beside else f"“{label(name)}: {value}”"
         return f"“{label(name)}{': off' if off else ': on' if flag['set'] else ''}”"
 
@@ -88,20 +89,27 @@ def question(error: InputError | Question, values: Mapping[str, Any]) -> dict[st
     """A refusal, for the first option that could answer it. If none, it is about the files."""
     if isinstance(error, Question):
         return dict(zip(("title", "text"), error.args, strict=True))
-    if not (names := _answering(error.text, values)):
-        return {"control": None, "title": "Is this the right file?", "text": reworded(error.text)}
+    if not (names := answering(error.text, values)):
+        of_file = re.match(r"[^:.]+\.\w+(: |\.| can't)", error.text)
+        title = "Is this the right file?" if of_file else "Are the files and choices as you meant?"
+        return {"control": None, "title": title, "text": reworded(error.text)}
     name, *others = names
     title = QUESTIONS.get(name, f"What should “{label(name)}” be?")
     return {"control": name, "title": title, "text": reworded(error.text, name), "also": others}
 
 
-def _answering(text: str, values: Mapping[str, Any]) -> list[str]:
+def answering(text: str, values: Mapping[str, Any]) -> list[str]:
     """The options that a message names, or else those whose values it quotes.
 
-    One that it gives as it already stands only sets the scene, and comes last.
+    One that it gives as it already stands, or as needing something, only sets the scene.
     """
     flags = [flag for flag in OPTION.finditer(text) if _named(flag)[0] in NAMES]
-    flags.sort(key=lambda flag: values.get(_named(flag)[0], "") == flag["value"])
+    flags.sort(
+        key=lambda flag: (
+            values.get(_named(flag)[0], "") == flag["value"]
+            or text.startswith(" needs", flag.end())
+        )
+    )
     return list(dict.fromkeys(_named(flag)[0] for flag in flags)) or [
         name
         for name, value in values.items()

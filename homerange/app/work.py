@@ -11,6 +11,7 @@ import pandas as pd
 
 from homerange.analysis.base import Analysis
 from homerange.app import previews
+from homerange.app.advice import advice
 from homerange.app.choices import POSITIONS, Choices
 from homerange.app.form import offered
 from homerange.app.repeating import python_for
@@ -19,16 +20,20 @@ from homerange.app.uploads import Uploads, item_of, within
 from homerange.app.wording import Question
 from homerange.core.errors import InputError
 from homerange.options.analysing import ANALYSES
+from homerange.options.estimating import Grouping
 from homerange.options.reading import Reading
 from homerange.options.saving import Saving
+from homerange.options.sport import PROVIDERS
 from homerange.options.written import changed, plain, typed
 from homerange.reading.columns.vocabulary import TRACKING
 from homerange.reading.edits import is_edits, read_edits
 from homerange.reading.formats.files import sources
 from homerange.reading.glance import Glance
+from homerange.results.home_range import HomeRange
 from homerange.results.inputs import FIXES
 from homerange.results.record import Run
 from homerange.sport.guessing import looks_like_sport
+from homerange.sport.tables import is_feed
 from homerange.sport.vocabulary import ON_PITCH
 from homerange.store import bundles, edits
 from homerange.store.commands import carried_out, planned
@@ -63,6 +68,7 @@ def glance(folder: Path, request: Json) -> Json:
     return {
         "players": looks_like_sport(path, found),
         "placed": _has_positions((path, found)),
+        "provider": next((p for p in PROVIDERS if is_feed(path) and p in path.name.lower()), None),
         "companions": choices.companions,
         "edits": own,
         "file": path.name,
@@ -128,11 +134,11 @@ def run(folder: Path, request: Json) -> Json:
     choices = Choices.of(folder, request)
     saving = Saving.pick(choices.given)
     study, analysers = planned(choices.command, choices.inputs, choices.given)
-    _, analyses = carried_out(study, analysers, folder / RESULTS, saving)
+    written, analyses = carried_out(study, analysers, folder / RESULTS, saving)
     made = replace(study.run, plan=study.run.plan.including(saving))
     made_here = [choices.given.get("edits"), *(f"simulated_{name}.csv" for name in SAMPLES)]
     own = [file for file in request["files"] if file["name"] in made_here]
-    return _results(folder, made, analyses) | {"own": own}
+    return _results(folder, made, written.ranges, analyses) | {"own": own}
 
 
 def reopen(folder: Path, request: Json) -> Json:
@@ -158,9 +164,16 @@ def reopen(folder: Path, request: Json) -> Json:
         for item, value in changed(plan)
         if item.name not in {file["role"] for file in files}
     }
+    if plan[Grouping].seasons:  # they split by season whatever --by says
+        values["by"] = ",".join(name for name in plan[Grouping].by if name != "season")
+    values = {name: value for name, value in values.items() if value != ""}
     state = {"command": command, "values": values, "files": files}
     own = [file for file in files if file["role"] == "edits" and file["id"]]
-    return _results(folder, study.run, analyses) | {"own": own, "state": state, "source": found}
+    return _results(folder, study.run, study.ranges, analyses) | {
+        "own": own,
+        "state": state,
+        "source": found,
+    }
 
 
 def _input(name: str, role: str, source: Path, folder: Path) -> Json:
@@ -171,11 +184,16 @@ def _input(name: str, role: str, source: Path, folder: Path) -> Json:
     return item_of(Path(copy(source / name, Uploads(folder.parent).new())), role)
 
 
-def _results(folder: Path, made: Run, analyses: Sequence[Analysis]) -> Json:
+def _results(
+    folder: Path, made: Run, ranges: Sequence[HomeRange], analyses: Sequence[Analysis]
+) -> Json:
     return {
+        "advice": list(advice(ranges)),
         "command": commands(made, analyses),
         "python": python_for(made, analyses),
-        "downloads": bundles.available(folder / RESULTS),
+        "downloads": bundles.available(
+            folder / RESULTS, areas=any(each.has_area for each in ranges)
+        ),
     }
 
 

@@ -56,7 +56,7 @@ def _systems() -> list[tuple[System, str, str]]:
         system = System(f"EPSG:{each.code}", each.name, area)
         name = " " + " ".join(_words(f"{each.code} {each.name}"))
         listed.append((system, name, " ".join([name, *_words(area)])))
-    return sorted(listed, key=lambda found: _rank(found[0].name))
+    return sorted(dict.fromkeys(listed), key=lambda found: _rank(found[0].name))
 
 
 def _rank(name: str) -> tuple[int, int]:

@@ -25,7 +25,10 @@ RULES = (*get_args(ModelRule), *get_args(Rule))
 
 
 def parse_levels(value: Any) -> tuple[float, ...]:
-    levels = sorted({number(str(item).removesuffix("%")) for item in items(value)})
+    try:
+        levels = sorted({number(str(item).removesuffix("%")) for item in items(value)})
+    except ValueError:
+        levels = []
     if not levels or not 0 < levels[0] <= levels[-1] <= 100:
         raise ValueError("levels are percentages from 1 to 100, such as 50,95")
     if levels[0] < 1:

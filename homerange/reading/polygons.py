@@ -149,7 +149,8 @@ def _polygonal(frame: Any, crs_if_none: CRS) -> Any:
             seem = "seem to be" if like_degrees else "are not"
             raise InputError(
                 f"Its coordinates {seem} longitude and latitude, which doesn't fit {crs.name}. "
-                "Save it with its coordinate system, for example as a GeoPackage."
+                "Keep a shapefile's .prj beside it, or save it with its coordinate system, for "
+                "example as a GeoPackage."
             )
     return result
 

@@ -18,9 +18,10 @@ KINDS = ("folder", "shapefile", "geopackage", "geotiffs", "pictures", "table")
 _PACKED = (".png", ".tif", ".npz", ".parquet")
 
 
-def available(folder: Path) -> list[str]:
-    """The kinds that this folder has any files for."""
+def available(folder: Path, *, areas: bool) -> list[str]:
+    """The kinds that this folder has anything for. `areas` is whether any result has one."""
     lacking = {"geotiffs": not _rasters(folder), "pictures": not _pictures(folder)}
+    lacking |= dict.fromkeys(("shapefile", "geopackage"), not areas)
     return [kind for kind in KINDS if not lacking.get(kind)]
 
 

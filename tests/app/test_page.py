@@ -147,11 +147,16 @@ def test_a_coordinate_system_is_asked_for_and_found_by_keyboard(tab, track, tmp_
     user.page.get_by_label("Coordinate system", exact=True).focus()
     user.page.keyboard.type("zone 33 north")
     expect(user.page.locator(".found button").first).to_contain_text("WGS 84 / UTM zone 33N")
+    user.page.click("#run")  # with none picked, it comes back to the field
     user.page.keyboard.press("Enter")
     user.page.keyboard.press("Enter")
     user.says("°N, 15.00°E")
+    user.page.focus("#from")
+    for key in ("Tab", "ArrowUp", "Enter"):  # the day after
+        user.page.keyboard.press(key)
+    user.says("24 left out")
     user.page.press("#run", "Enter")
-    assert list(user.result()["n"]) == [120, 120]
+    assert list(user.result()["n"]) == [96, 120]
     assert "--crs EPSG:32633" in user.page.text_content("#command")
 
 
@@ -204,9 +209,16 @@ def test_a_shapefiles_parts_are_dropped_together(tab, track, tmp_path):
     track.assign(time=track["time"].astype(str)).to_file(tmp_path / "fixes.shp")
     user = tab().drop(*tmp_path.glob("fixes.*"))
     assert user.page.locator("#files li").count() == 1
+    fence = track.iloc[:1].to_crs(32633).buffer(1500)
+    fence.to_file(tmp_path / "fence.shp")
+    user.drop(*tmp_path.glob("fence.*"))
+    assert "What is fence.shp for?" in user.question()
+    user.choose("What fence.shp is", "boundary")
+    used = int(re.search(r"(\d+) used", user.page.inner_text("#summary"))[1])
+    assert used == pytest.approx((track.distance(fence[0]) <= 30).sum(), abs=1)
     user.choose("Question", "mcp")
     user.start()
-    assert list(user.result()["n"]) == [120, 120]
+    assert user.result()["n"].sum() == used < 200
 
 
 def test_a_match_runs_while_another_tab_cancels(tab, tmp_path, deer_file):

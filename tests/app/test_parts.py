@@ -14,6 +14,7 @@ from homerange.app.wording import Question, question
 from homerange.cli import main
 from homerange.geometry.systems import search_systems
 from homerange.options.commands import COMMANDS
+from homerange.store.bundles import bundle
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def test_every_value_in_a_list_is_one_that_its_option_takes(command):
 @pytest.mark.parametrize(
     ("text", "control", "words"),
     [
-        ("Say which: `--time-format dmy`, or give --time.", "time_format", "“dmy”, or give “Col"),
+        ("Say which: `--time-format dmy`, or give --time.", "time_format", "“Day first, as"),
         ("`--levels 50` needs a file. Give it with --zones.", "zones", "“Levels: 50” needs"),
         ("There is no column 'herd'.", "by", "'herd'"),
         ("It is an image --weird.", None, "--weird"),
@@ -127,3 +128,15 @@ def test_the_python_that_is_shown_repeats_the_run(do, monkeypatch, sample, comma
     assert [path.name for path in tables] == sorted(p.name for p in Path("results").glob("*.csv"))
     for path in tables:
         pd.testing.assert_frame_equal(pd.read_csv(path), pd.read_csv(Path("results", path.name)))
+
+
+def test_reopened_results_give_back_the_choices_and_advice_in_the_pages_words(do, monkeypatch):
+    monkeypatch.setattr("homerange.store.pictures.write_pictures", lambda *_: None)
+    values = {"seasons": "a=03-01,b=05-29", "method": "mcp", "end": "2024-05-29 01:00:00"}
+    made = do("run", {"deer.csv": work.SAMPLES["deer"]().to_csv(index=False)}, **values)
+    saved = bundle(Path("../results"), "folder", Path()).read_bytes()
+    opened = do("reopen", {"results.zip": saved})
+    assert opened["state"]["values"] == values
+    assert opened["state"]["files"] == [{"id": None, "name": "deer.csv", "role": "positions"}]
+    assert opened["advice"] == made["advice"]
+    assert "There is no result for F1_b" in made["advice"][0]["title"]

@@ -187,3 +187,11 @@ def test_no_header_and_whole_metres(typed):
 def test_an_open_quote_among_rows_of_text(typed):
     with pytest.raises(InputError, match="Line 2 opens a quote"):
         typed("id,note,sex,lon,lat", 'a,"open,f,1,2', "a,seen,f,1,3", "a,seen,f,1,4")
+
+
+@pytest.mark.parametrize("part", ["a.shx", "a.dbf"])
+def test_a_missing_part_of_a_shapefile_is_named(tmp_path, part):
+    hr.simulate(20, animals=2, seed=1).drop(columns="time").to_file(tmp_path / "a.shp")
+    (tmp_path / part).unlink()
+    with pytest.raises(InputError, match=f"{part[1:]} file is missing"):
+        hr.read(tmp_path / "a.shp")

@@ -12,12 +12,24 @@ export class Plot {
     new ResizeObserver(() => this.redraw()).observe(canvas);
   }
 
-  get width() { return this.canvas.clientWidth; }
-  get height() { return this.canvas.clientHeight; }
-  column(x) { return ((x - this.box.left) / (this.box.right - this.box.left)) * this.width; }
-  row(y) { return ((this.box.top - y) / (this.box.top - this.box.bottom)) * this.height; }
-  xAt(column) { return this.box.left + (column / this.width) * (this.box.right - this.box.left); }
-  yAt(row) { return this.box.top - (row / this.height) * (this.box.top - this.box.bottom); }
+  get width() {
+    return this.canvas.clientWidth;
+  }
+  get height() {
+    return this.canvas.clientHeight;
+  }
+  column(x) {
+    return ((x - this.box.left) / (this.box.right - this.box.left)) * this.width;
+  }
+  row(y) {
+    return ((this.box.top - y) / (this.box.top - this.box.bottom)) * this.height;
+  }
+  xAt(column) {
+    return this.box.left + (column / this.width) * (this.box.right - this.box.left);
+  }
+  yAt(row) {
+    return this.box.top - (row / this.height) * (this.box.top - this.box.bottom);
+  }
 
   redraw() {
     this.frame ??= requestAnimationFrame(() => {
@@ -37,18 +49,23 @@ export class Plot {
     let count = 0;
     for (let at = 0; at < points.length; at++) {
       const point = points[at];
-      if (x[point] >= left && x[point] <= right && y[point] >= bottom && y[point] <= top) found[count++] = point;
+      if (x[point] >= left && x[point] <= right && y[point] >= bottom && y[point] <= top)
+        found[count++] = point;
     }
     return found.subarray(0, count);
   }
 
   // Layers have `points`, a `colour` and perhaps a `glyph`. Too many points for shapes become pixels.
   scatter(layers, x, y) {
-    const seen = layers.map((layer) => ({ ...layer, points: Plot.inside(layer.points, x, y, this.box) }));
+    const seen = layers.map((layer) => ({
+      ...layer,
+      points: Plot.inside(layer.points, x, y, this.box),
+    }));
     const dots = seen.reduce((sum, layer) => sum + (layer.glyph ? 0 : layer.points.length), 0);
     const crowded = (layer) => (layer.glyph ? layer.points.length * 4 : dots) > MOST_SHAPES;
     if (seen.some(crowded)) this.#pixels(seen.filter(crowded), x, y);
-    for (const layer of seen) if (!crowded(layer)) this.#shapes(layer, x, y, dots > 1500 ? 1.5 : 2.4);
+    for (const layer of seen)
+      if (!crowded(layer)) this.#shapes(layer, x, y, dots > 1500 ? 1.5 : 2.4);
   }
 
   #shapes({ points, colour, glyph }, x, y, radius) {
@@ -56,7 +73,11 @@ export class Plot {
     const [across, up] = [width / (box.right - box.left), height / (box.top - box.bottom)];
     context.save();
     Object.assign(context, { fillStyle: colour, globalAlpha: glyph ? 1 : 0.65 });
-    Object.assign(context, { font: "bold 14px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, {
+      font: "bold 14px system-ui, sans-serif",
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     for (const point of points) {
       const [column, row] = [(x[point] - box.left) * across, (box.top - y[point]) * up];
       if (glyph) context.fillText(glyph, column, row);
@@ -77,12 +98,16 @@ export class Plot {
     const image = new ImageData(width, height);
     const pixels = new Uint32Array(image.data.buffer);
     for (const { points, colour } of layers) {
-      const bytes = Uint8Array.from([1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16)).concat(255));
+      const bytes = Uint8Array.from(
+        [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16)).concat(255),
+      );
       const packed = new Uint32Array(bytes.buffer)[0];
       for (let at = 0; at < points.length; at++) {
-        const corner = (((top - y[points[at]]) * up) | 0) * width + (((x[points[at]] - left) * across) | 0);
+        const corner =
+          (((top - y[points[at]]) * up) | 0) * width + (((x[points[at]] - left) * across) | 0);
         for (let row = 0; row < size; row++) {
-          for (let column = 0; column < size; column++) pixels[corner + row * width + column] = packed;
+          for (let column = 0; column < size; column++)
+            pixels[corner + row * width + column] = packed;
         }
       }
     }

@@ -21,15 +21,19 @@ export function showChart(next, animal) {
   if (!all) return;
   layers = layersOf(preview, [group]);
   // Its time runs over what was cut from the ends too. Its height fits what is used.
-  const ends = layers.filter(({ name }) => !name || ["trimmed", "carried", "still_at_end"].includes(name));
-  const during = extent(joined(ends.map((layer) => layer.points)), preview.time, preview.distance) ?? all;
+  const ends = layers.filter(
+    ({ name }) => !name || ["trimmed", "carried", "still_at_end"].includes(name),
+  );
+  const during =
+    extent(joined(ends.map((layer) => layer.points)), preview.time, preview.distance) ?? all;
   const top = (extent(group.usable, preview.time, preview.distance) ?? all).top;
   whole = { left: during.left, right: Math.max(during.right, during.left + 1000), top: top || 1 };
   kept = (group.window ?? [null, null]).map(parsed);
   byId("trim-title").textContent = `Trim ${group.id}`;
   byId("untrim").disabled = !group.window;
   fields.forEach((field, at) => {
-    if (field !== document.activeElement) field.value = field.shown = text(kept[at] ?? [whole.left, whole.right][at]);
+    if (field !== document.activeElement)
+      field.value = field.shown = text(kept[at] ?? [whole.left, whole.right][at]);
   });
   plot.redraw();
 }
@@ -47,12 +51,18 @@ function paint(context) {
   const step = roundStep(whole.top / 2);
   for (let line = 0; line * step <= whole.top; line++) {
     context.fillStyle = "#e2e6ea";
-    context.fillRect(MARGINS.left, plot.row(line * step), plot.width - MARGINS.left - MARGINS.right, 1);
+    context.fillRect(
+      MARGINS.left,
+      plot.row(line * step),
+      plot.width - MARGINS.left - MARGINS.right,
+      1,
+    );
     Object.assign(context, { fillStyle: FAINT, textAlign: "right" });
     context.fillText(lengthText(line * step), MARGINS.left - 6, plot.row(line * step) + 4);
   }
   context.textAlign = "center";
-  for (const [time, words] of dates(plot.width / 110)) context.fillText(words, Math.min(plot.column(time), plot.width - 36), plot.height - 5);
+  for (const [time, words] of dates(plot.width / 110))
+    context.fillText(words, Math.min(plot.column(time), plot.width - 36), plot.height - 5);
   plot.scatter(layers, preview.time, preview.distance);
   const [start, end] = columns();
   Object.assign(context, { fillStyle: "#0072b214", strokeStyle: "#005a8e", lineWidth: 2 });
@@ -68,21 +78,35 @@ const columns = () => [plot.column(kept[0] ?? whole.left), plot.column(kept[1] ?
 function dates(most) {
   const least = (whole.right - whole.left) / most;
   const step = STEPS.find((each) => each >= least);
-  const months = [1, 2, 3, 6].find((each) => each * 30 * DAY >= least) ?? 12 * Math.ceil(least / (365 * DAY));
+  const months =
+    [1, 2, 3, 6].find((each) => each * 30 * DAY >= least) ?? 12 * Math.ceil(least / (365 * DAY));
   const year = new Date(whole.left).getUTCFullYear();
-  const nth = (n) => (step ? (Math.ceil(whole.left / step) + n) * step : Date.UTC(year, n * months));
+  const nth = (n) =>
+    step ? (Math.ceil(whole.left / step) + n) * step : Date.UTC(year, n * months);
   const date = { day: "numeric", month: "short" };
-  const form = !step ? { month: "short", year: "numeric" } : step < DAY ? { ...date, hour: "2-digit", minute: "2-digit" } : { ...date, year: "numeric" };
-  const times = Array.from({ length: most + 14 }, (_, n) => nth(n)).filter((time) => time >= whole.left && time <= whole.right);
-  return times.map((time) => [time, new Date(time).toLocaleString("en-GB", { ...form, timeZone: "UTC" })]);
+  const form = !step
+    ? { month: "short", year: "numeric" }
+    : step < DAY
+      ? { ...date, hour: "2-digit", minute: "2-digit" }
+      : { ...date, year: "numeric" };
+  const times = Array.from({ length: most + 14 }, (_, n) => nth(n)).filter(
+    (time) => time >= whole.left && time <= whole.right,
+  );
+  return times.map((time) => [
+    time,
+    new Date(time).toLocaleString("en-GB", { ...form, timeZone: "UTC" }),
+  ]);
 }
 
 const keep = (ends) => edited({ id: group.id, window: ends.map(text) });
 
 plot.onDrag((press) => {
   // Dragging an edge of the window moves that edge. Dragging elsewhere makes a new window.
-  const edge = columns().findIndex((column, at) => kept[at] !== null && Math.abs(column - press.offsetX) < 7);
-  const anchor = edge < 0 ? plot.xAt(press.offsetX) : (kept[1 - edge] ?? [whole.right, whole.left][edge]);
+  const edge = columns().findIndex(
+    (column, at) => kept[at] !== null && Math.abs(column - press.offsetX) < 7,
+  );
+  const anchor =
+    edge < 0 ? plot.xAt(press.offsetX) : (kept[1 - edge] ?? [whole.right, whole.left][edge]);
   return {
     move({ offsetX }) {
       const [start, end] = [anchor, plot.xAt(offsetX)].sort((a, b) => a - b);
@@ -101,6 +125,8 @@ fields.forEach((field, at) => {
     const backwards = kept.every((time) => time !== null) && kept[0] > kept[1];
     keep(backwards ? kept.reverse() : kept);
   };
-  field.onkeydown = (event) => event.key === "Enter" && field.onblur();
+  field.onkeydown = (event) => {
+    if (event.key === "Enter") field.onblur();
+  };
 });
 byId("untrim").onclick = () => keep([null, null]);

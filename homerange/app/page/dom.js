@@ -24,4 +24,5 @@ export function outdated(element, value) {
 }
 
 export const number = (value) => value.toLocaleString("en");
-export const counted = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+export const counted = (value, one, many = `${one}s`) =>
+  `${number(value)} ${value === 1 ? one : many}`;

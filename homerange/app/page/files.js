@@ -1,12 +1,13 @@
 // Getting files from the user, and the list that says what each is for.
 import { byId, make, outdated, refill } from "./dom.js";
 import { Refusal, upload } from "./server.js";
-import { added, changed, controls, known, state } from "./state.js";
+import { added, changed, controls, known, rememberEdits, state } from "./state.js";
 
 export const POSITIONS = "positions";
 const UNUSED = "unused";
 const hidden = (path) => /(^|\/)(\.|~\$)/.test(path);
-const withPaths = (files) => [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+const withPaths = (files) =>
+  [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
 
 export function pick(role = POSITIONS, picker = byId("picker")) {
   picker.dataset.role = role;
@@ -31,14 +32,19 @@ export function listenForFiles() {
     document.body.classList.remove("dropping");
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+    const entries = [...event.dataTransfer.items]
+      .map((item) => item.webkitGetAsEntry())
+      .filter(Boolean);
     const plain = withPaths(event.dataTransfer.files);
     added(entries.length ? (await Promise.all(entries.map(filesOf))).flat() : plain, POSITIONS);
   });
 }
 
 async function filesOf(entry) {
-  if (entry.isFile) return [{ path: entry.fullPath.slice(1), file: await new Promise((...ends) => entry.file(...ends)) }];
+  if (entry.isFile)
+    return [
+      { path: entry.fullPath.slice(1), file: await new Promise((...ends) => entry.file(...ends)) },
+    ];
   const [reader, found] = [entry.createReader(), []];
   for (;;) {
     const batch = await new Promise((...ends) => reader.readEntries(...ends));
@@ -52,20 +58,27 @@ export async function store(given, role, tell) {
   const files = given.filter(({ path }) => !hidden(path));
   const large = files.find(({ file }) => file.size > known.form.limit.gigabytes * 1e9);
   if (large) throw new Refusal(`${large.path} is too large. ${known.form.limit.text}`);
-  if (!files.length) throw new Refusal("There is no file in that. Choose a file, or a folder that holds some.");
-  const ids = new Map();
+  if (!files.length)
+    throw new Refusal("There is no file in that. Choose a file, or a folder that holds some.");
+  const uploads = new Map(); // by a folder's name; files stand alone, even if they share a name
   for (const [done, { path, file }] of files.entries()) {
     const name = path.split("/")[0];
-    if (!ids.has(name)) ids.set(name, crypto.randomUUID());
+    const key = name === path ? done : name;
+    if (!uploads.has(key)) uploads.set(key, { name, id: crypto.randomUUID() });
     tell(files.length > 1 ? `Adding file ${done + 1} of ${files.length}…` : `Adding ${name}…`);
     // A browser can't send a file that has moved, or that another program has locked.
-    await file.slice(0, 1).arrayBuffer().catch(() => {
-      throw new Refusal(`${path} can't be read. Close it in any other program, and add it again.`);
-    });
-    await upload(ids.get(name), path, file);
+    await file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Refusal(
+          `${path} can't be read. Close it in any other program, and add it again.`,
+        );
+      });
+    await upload(uploads.get(key).id, path, file);
   }
   if (role !== POSITIONS) release(role);
-  for (const [name, id] of ids) {
+  for (const { name, id } of uploads.values()) {
     const awaited = state.files.find((file) => file.id === null && file.name === name);
     if (awaited) Object.assign(awaited, { id }, role === POSITIONS ? {} : { role });
     else state.files.push({ id, name, role });
@@ -85,22 +98,34 @@ export function release(role) {
 
 const stem = (file) => file.name.toLowerCase().replace(/\.[^.]*$/, "");
 const isCompanion = (file) => known.glance?.companions.includes(file.name);
-const partsOf = (file) => state.files.filter((other) => isCompanion(other) && other.name.toLowerCase().startsWith(`${stem(file)}.`));
+const partsOf = (file) =>
+  state.files.filter(
+    (other) => isCompanion(other) && other.name.toLowerCase().startsWith(`${stem(file)}.`),
+  );
 export const mainFiles = () => state.files.filter((file) => !isCompanion(file));
 
 export function drawFiles() {
-  const roles = [[POSITIONS, "Positions"], ...controls().filter((c) => c.takesFile).map((c) => [c.name, c.label])];
+  const roles = [
+    [POSITIONS, "Positions"],
+    ...controls()
+      .filter((c) => c.takesFile)
+      .map((c) => [c.name, c.label]),
+  ];
   if (!outdated(byId("files"), [state.files, roles, known.glance?.companions])) return;
   const parts = new Set(mainFiles().flatMap(partsOf));
   const shown = state.files.filter((file) => !parts.has(file));
-  refill(byId("files"), shown.map((file, at) => row(file, at, roles)));
+  refill(
+    byId("files"),
+    shown.map((file, at) => row(file, at, roles)),
+  );
 }
 
 function row(file, at, roles) {
   const parts = isCompanion(file) ? [] : partsOf(file);
   const role = make("select", { id: `role-${at}`, ariaLabel: `What ${file.name} is` });
   role.append(...[...roles, [UNUSED, "Not used"]].map(([value, text]) => new Option(text, value)));
-  role.value = roles.some(([value]) => value === file.role) && !isCompanion(file) ? file.role : UNUSED;
+  role.value =
+    roles.some(([value]) => value === file.role) && !isCompanion(file) ? file.role : UNUSED;
   role.disabled = Boolean(isCompanion(file));
   role.onchange = () => {
     Object.assign(file, { role: role.value, was: undefined });
@@ -108,6 +133,7 @@ function row(file, at, roles) {
   };
   const remove = make("button", { className: "link", ariaLabel: `Remove ${file.name}` }, "×");
   remove.onclick = () => {
+    if (file.role === "edits") rememberEdits();
     state.files = state.files.filter((other) => other !== file && !parts.includes(other));
     byId("add").focus();
     changed();

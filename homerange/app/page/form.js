@@ -19,13 +19,20 @@ function part(control) {
 
 function analysisList() {
   const list = make("select", { id: "analysis" });
-  list.append(...Object.entries(known.form.analyses).map(([value, text]) => new Option(text, value)));
+  list.append(
+    ...Object.entries(known.form.analyses).map(([value, text]) => new Option(text, value)),
+  );
   list.value = state.analysis;
   list.onchange = () => {
     state.analysis = list.value;
     changed();
   };
-  return make("div", { className: "control" }, make("label", { htmlFor: "analysis" }, "Analysis"), list);
+  return make(
+    "div",
+    { className: "control" },
+    make("label", { htmlFor: "analysis" }, "Analysis"),
+    list,
+  );
 }
 
 function folded(id, title, children, open = false) {
@@ -36,12 +43,18 @@ function folded(id, title, children, open = false) {
 function build() {
   parts = new Map();
   const { first } = known.form.commands[command()];
-  const named = (names) => names.map((name) => part(controls().find((control) => control.name === name)));
+  const named = (names) =>
+    names.map((name) => part(controls().find((control) => control.name === name)));
   const [columns, choices] = [named(first.columns), named(first.choices)];
   // These need no help unless they take a file, or are asked about.
   for (const box of choices) box.classList.toggle("plain", !box.querySelector(".beside button"));
   if (state.kind !== "players") {
-    choices.push(analysisList(), ...controls().filter((control) => control.section === "Analysis").map(part));
+    choices.push(
+      analysisList(),
+      ...controls()
+        .filter((control) => control.section === "Analysis")
+        .map(part),
+    );
   }
   const rest = controls().filter((control) => !parts.has(control.name));
   const more = [...new Set(rest.map((control) => control.section))].map((section, at) =>
@@ -60,15 +73,41 @@ export function drawForm() {
     update();
     box.classList.toggle("changed", isSet(name));
   }
-  const useful = { layer: known.glance?.layers.length > 1, teams: known.offered?.teams.length, events: known.offered?.events.length };
+  const useful = {
+    layer: known.glance?.layers.length > 1,
+    teams: known.offered?.teams.length,
+    events: known.offered?.events.length,
+  };
   for (const [name, is] of Object.entries(useful)) {
-    if (parts.has(name)) parts.get(name).box.hidden = !(is || isSet(name) || known.question?.control === name);
+    if (parts.has(name))
+      parts.get(name).box.hidden = !(is || isSet(name) || known.question?.control === name);
   }
   for (const details of byId("form").querySelectorAll("details")) {
     const count = details.querySelectorAll(".changed").length;
     details.querySelector("small").textContent = count ? `${count} set` : "";
   }
   drawQuestion();
+}
+
+const wayTo = (label, place) =>
+  make("button", { className: "link", onclick: () => turnTo(place()) }, `Go to “${label}”`);
+
+// A title and a text, with a way to each control that it names.
+export function notice({ title, text, also = [] }) {
+  const ways = controls()
+    .filter(({ name }) => also.includes(name))
+    .map(({ name, label }) => wayTo(label, () => parts.get(name).box));
+  return make("div", { className: "notice" }, make("b", {}, title), make("p", {}, text), ...ways);
+}
+
+// Whether every control holds what a run would use. If not, the user is taken to one that doesn't.
+export function isFinished() {
+  const unfinished = byId("form").querySelector("input:invalid");
+  if (unfinished) {
+    turnTo(unfinished.closest(".control"));
+    unfinished.reportValidity();
+  }
+  return !unfinished;
 }
 
 function drawQuestion() {
@@ -78,12 +117,21 @@ function drawQuestion() {
   shown?.parentElement.classList.remove("asked");
   shown?.remove();
   if (!question) return;
-  const element = make("div", { className: "question", role: "alert", question });
-  element.append(make("b", {}, question.title), make("p", {}, question.text));
-  const way = (label, place) => make("button", { className: "link", onclick: () => turnTo(place) }, `Go to “${label}”`);
-  const others = controls().filter(({ name }) => question.also?.includes(name));
-  element.append(...others.map(({ name, label }) => way(label, parts.get(name).box)));
-  if (question.control && mainFiles().length > 1) element.append(way("Files", byId("files")));
+  const element = Object.assign(notice(question), {
+    className: "question",
+    role: "alert",
+    question,
+  });
+  if (question.control && mainFiles().length > 1) {
+    const takesFile = controls().some(
+      ({ name, takesFile }) => name === question.control && takesFile,
+    );
+    element.append(
+      takesFile
+        ? make("p", {}, "If you have added it already, choose it in the list below.")
+        : wayTo("Files", () => byId("files")),
+    );
+  }
   const place = parts.get(question.control)?.box ?? byId("files-question");
   place.classList.add("asked");
   place.prepend(element);
@@ -94,7 +142,8 @@ export const turnToQuestion = () => turnTo(document.querySelector(".question").p
 
 function turnTo(place, { focus = true } = {}) {
   place.hidden = false;
-  for (let outer = place.closest("details"); outer; outer = outer.parentElement.closest("details")) outer.open = true;
+  for (let outer = place.closest("details"); outer; outer = outer.parentElement.closest("details"))
+    outer.open = true;
   place.scrollIntoView({ block: "center" });
   // The keyboard is left alone while the user is on another control.
   if (focus || document.activeElement === document.body) {

@@ -1,18 +1,23 @@
 // The order of things: files are added, looked at and previewed after each change, and then run.
 import { byId, number } from "./dom.js";
 import { drawFiles, listenForFiles, pick, POSITIONS, store } from "./files.js";
-import { drawForm, turnToQuestion } from "./form.js";
+import { drawForm, isFinished, turnToQuestion } from "./form.js";
 import { loadPoints } from "./points.js";
 import { drawPreview } from "./preview.js";
 import { drawResults, fingerprint } from "./results.js";
 import { cancel, forget, json, outcome, Refusal, start } from "./server.js";
-import { changed, controls, events, known, request, save, state } from "./state.js";
+import { changed, controls, events, known, rememberEdits, request, save, state } from "./state.js";
 
-const STAGES = { reading: "Reading", estimating: "Estimating", analysing: "Analysing", writing: "Saving", drawing: "Drawing" };
-const MOST_UNDONE = 30;
+const STAGES = {
+  reading: "Reading",
+  estimating: "Estimating",
+  analysing: "Analysing",
+  writing: "Saving",
+  drawing: "Drawing",
+};
 const done = { glance: null, preview: null }; // the requests that `known` answers
 const superseded = [];
-let [queue, waiting, looking, message] = [Promise.resolve(), 0, null, ""];
+let [queue, waiting, unsaved, looking, message] = [Promise.resolve(), 0, 0, null, ""];
 
 function draw() {
   save();
@@ -28,7 +33,10 @@ function draw() {
   drawResults();
   const hadKeyboard = ["run", "cancel"].includes(document.activeElement.id);
   byId("running").hidden = !state.running;
-  Object.assign(byId("run"), { hidden: Boolean(state.running), textContent: known.results ? "Run again" : "Run" });
+  Object.assign(byId("run"), {
+    hidden: Boolean(state.running),
+    textContent: known.results ? "Run again" : "Run",
+  });
   if (hadKeyboard) byId(state.running ? "cancel" : "run").focus();
   byId("status").textContent = message || (waiting ? "Reading…" : "");
 }
@@ -39,10 +47,12 @@ function tell(text) {
 }
 
 function failed(error) {
-  if (error instanceof Refusal) known.question = { title: "Can you try that another way?", text: error.message };
+  if (error instanceof Refusal)
+    known.question = { title: "Can you try that another way?", text: error.message };
   else {
     console.error(error);
-    byId("trouble").textContent = "The app does not answer. If it was stopped, start it again with homerange app, and use its new address.";
+    byId("trouble").textContent =
+      "The app does not answer. If it was stopped, start it again with homerange app, and use its new address.";
     byId("trouble").hidden = false;
   }
 }
@@ -50,11 +60,14 @@ function failed(error) {
 // Steps take turns, so that each works from what the one before it left.
 function inTurn(step) {
   waiting++;
-  queue = queue.then(step).catch(failed).finally(() => {
-    // An edit that waits its turn names its fixes by the preview that they were picked in.
-    if (!--waiting) superseded.splice(0).forEach(forget);
-    draw();
-  });
+  queue = queue
+    .then(step)
+    .catch(failed)
+    .finally(() => {
+      // An edit that waits its turn names its fixes by the preview that they were picked in.
+      if (!--waiting) superseded.splice(0).forEach(forget);
+      draw();
+    });
   draw();
   return queue;
 }
@@ -74,8 +87,17 @@ async function look() {
   if (!state.files.length) return;
   if (!(await glance())) return setPreview(null);
   const asked = request((control) => control.previewed);
-  const previewed = new Set([POSITIONS, ...controls().filter((control) => control.previewed).map(({ name }) => name)]);
-  const key = JSON.stringify([state.kind, asked.values, asked.files.filter((file) => previewed.has(file.role))]);
+  const previewed = new Set([
+    POSITIONS,
+    ...controls()
+      .filter((control) => control.previewed)
+      .map(({ name }) => name),
+  ]);
+  const key = JSON.stringify([
+    state.kind,
+    asked.values,
+    asked.files.filter((file) => previewed.has(file.role)),
+  ]);
   if (key === done.preview) return;
   known.question = null;
   const answer = await work("preview", asked);
@@ -85,7 +107,11 @@ async function look() {
 
 async function glance() {
   const asked = request((control) => ["layer", "encoding"].includes(control.name));
-  const key = JSON.stringify([state.kind, asked.values, asked.files.filter((file) => file.role !== "edits")]);
+  const key = JSON.stringify([
+    state.kind,
+    asked.values,
+    asked.files.filter((file) => file.role !== "edits"),
+  ]);
   if (key === done.glance) return Boolean(known.glance);
   known.question = done.preview = null;
   const answer = await work("glance", asked);
@@ -94,7 +120,11 @@ async function glance() {
   if (!answer) return false;
   for (const file of state.files) if (answer.edits.includes(file.name)) file.role = "edits";
   if (!state.guessing) return true;
-  Object.assign(state, { kind: answer.players ? "players" : "animals", guessing: !answer.players && !answer.placed });
+  Object.assign(state, {
+    kind: answer.players ? "players" : "animals",
+    guessing: !answer.players && !answer.placed,
+  });
+  if (answer.provider) state.values.players.provider ??= answer.provider;
   return glance();
 }
 
@@ -131,15 +161,17 @@ function setEdits(file) {
 async function edit(change) {
   const answer = await work("edit", { ...request((control) => control.previewed), change });
   if (!answer) return;
-  state.earlierEdits = [...state.earlierEdits, state.files.find(({ role }) => role === "edits") ?? null].slice(-MOST_UNDONE);
+  rememberEdits();
   setEdits(answer.file);
 }
 
 async function run() {
-  if (state.running) return;
+  if (state.running || !isFinished()) return;
   await inTurn(look);
   if (state.running) return;
   if (!known.preview) return known.question && turnToQuestion();
+  if (known.preview.groups.every(({ wanted }) => wanted === false))
+    return tell("Tick at least one animal.");
   known.question = null;
   state.running = { made: fingerprint() };
   state.running.id = await start("run", request());
@@ -154,7 +186,8 @@ async function follow() {
     const { stage, done: finished, total } = progress;
     if (total > 1) byId("progress").value = finished / total;
     else byId("progress").removeAttribute("value");
-    byId("status").textContent = message = `${STAGES[stage]}${total > 1 ? `: ${number(finished)} of ${number(total)}` : "…"}`;
+    byId("status").textContent =
+      message = `${STAGES[stage]}${total > 1 ? `: ${number(finished)} of ${number(total)}` : "…"}`;
   });
   if (answer) Object.assign(state, { result: state.running, view: "results" });
   known.results = answer ?? known.results;
@@ -171,7 +204,8 @@ events.addEventListener("changed", () => {
   inTurn(look);
 });
 events.addEventListener("edited", ({ detail }) => {
-  inTurn(() => edit(detail));
+  unsaved++;
+  inTurn(() => edit(detail).finally(() => unsaved--));
   // Edits that follow each other closely are all made before the file is read again.
   const alone = () => waiting === 1;
   inTurn(() => alone() && look());
@@ -179,8 +213,10 @@ events.addEventListener("edited", ({ detail }) => {
 events.addEventListener("added", ({ detail }) =>
   inTurn(async () => {
     try {
+      unsaved++;
       await store(detail.files, detail.role, tell);
     } finally {
+      unsaved--;
       message = "";
     }
     if (detail.role === POSITIONS && !state.running) state.view = "read";
@@ -200,7 +236,12 @@ byId("choose").onclick = byId("add").onclick = byId("reopen-zip").onclick = () =
 byId("reopen").onclick = () => pick(POSITIONS, byId("folder-picker"));
 byId("run").onclick = () => run().catch((error) => ((state.running = null), failed(error), draw()));
 byId("cancel").onclick = () => state.running?.id && cancel(state.running.id);
-byId("undo").onclick = () => inTurn(() => (state.earlierEdits.length && setEdits(state.earlierEdits.pop()), look()));
+byId("undo").onclick = () =>
+  inTurn(() => {
+    if (state.earlierEdits.length) setEdits(state.earlierEdits.pop());
+    if (!state.earlierEdits.length) byId("map").focus();
+    return look();
+  });
 byId("kind").onchange = ({ target }) => {
   Object.assign(state, { kind: target.value, guessing: false, focus: null });
   changed();
@@ -216,9 +257,12 @@ for (const button of document.querySelectorAll("[data-sample]")) {
       const file = await work("sample", { name: button.dataset.sample });
       state.files = file ? [file] : [];
       tell("");
+      byId("add").focus();
       await look();
     });
 }
+// A file that is being added, or an edit that is being made, is not in the address yet.
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 addEventListener("pagehide", () => known.preview && forget(known.preview.id));
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("hashchange", () => location.reload());

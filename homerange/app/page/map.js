@@ -13,10 +13,20 @@ let view = { holds: { left: 0, right: 1, bottom: 0, top: 1 } };
 
 // `shown` are the groups in colour. The view is kept through edits, which leave the plane as it is.
 export function showOnMap(next, shown) {
-  const place = (of, among) => JSON.stringify([of?.centre, of?.system, of?.taken, of?.pitch, of?.rows, among.map(({ id }) => id)]);
+  const place = (of, among) =>
+    JSON.stringify([
+      of?.centre,
+      of?.system,
+      of?.taken,
+      of?.pitch,
+      of?.rows,
+      among.map(({ id }) => id),
+    ]);
   const moved = place(preview, groups) !== place(next, shown);
   [preview, groups] = [next, shown];
-  const others = joined(preview.groups.filter((group) => !shown.includes(group)).map((group) => group.usable));
+  const others = joined(
+    preview.groups.filter((group) => !shown.includes(group)).map((group) => group.usable),
+  );
   layers = [{ points: others, colour: "#e3e7ea" }, ...layersOf(preview, groups)];
   select([]);
   if (moved) fitAll();
@@ -29,8 +39,11 @@ function fit(box) {
 
 function fitAll() {
   const { pitch, x, y } = preview;
-  if (pitch) return fit({ left: 0, right: pitch.length, bottom: -0.03 * pitch.width, top: pitch.width });
-  fit(extent(joined(groups.map((group) => group.usable)), x, y) ?? extent(everyPoint(groups), x, y));
+  if (pitch)
+    return fit({ left: 0, right: pitch.length, bottom: -0.03 * pitch.width, top: pitch.width });
+  fit(
+    extent(joined(groups.map((group) => group.usable)), x, y) ?? extent(everyPoint(groups), x, y),
+  );
 }
 
 function viewNow() {
@@ -59,51 +72,84 @@ function move(right, down, factor = 1, column = plot.width / 2, row = plot.heigh
 function paint(context) {
   if (!preview) return;
   setBox();
-  plot.scatter([...layers, { points: selected, colour: "#000000", glyph: "○" }], preview.x, preview.y);
+  plot.scatter(
+    [...layers, { points: selected, colour: "#000000", glyph: "○" }],
+    preview.x,
+    preview.y,
+  );
   const across = plot.box.right - plot.box.left;
-  if (preview.pitch || across > COAST_FROM) {
-    context.beginPath();
-    for (const line of preview.lines) {
-      line.forEach(([x, y], at) => context[at ? "lineTo" : "moveTo"](plot.column(x), plot.row(y)));
-    }
-    context.strokeStyle = preview.pitch ? INK : "#7d98a8";
-    context.stroke();
-  }
+  if (preview.pitch) stroke(context, preview.lines, INK);
+  else if (across > COAST_FROM) stroke(context, preview.lines, "#7d98a8");
+  stroke(context, preview.boundaries ?? [], INK);
   Object.assign(context, { fillStyle: FAINT, strokeStyle: INK });
   if (preview.pitch) {
     Object.assign(context, { textAlign: "center", font: "600 13px system-ui, sans-serif" });
-    const words = preview.pitch.directed ? "Every team is turned to attack this way  →" : "The direction of attack is not known";
+    const words = preview.pitch.directed
+      ? "Every team is turned to attack this way  →"
+      : "The direction of attack is not known";
     context.fillText(words, plot.width / 2, Math.min(plot.row(0) + 18, plot.height - 6));
   } else {
     const metres = roundStep(across / 4);
     context.fillRect(10, plot.height - 12, (plot.width * metres) / across, 3);
     context.fillText(lengthText(metres), 10, plot.height - 16);
-    const beyond = ({ points }) => points.length - Plot.inside(points, preview.x, preview.y, plot.box).length;
-    const unseen = layers.filter((layer) => layer.glyph).reduce((sum, layer) => sum + beyond(layer), 0);
+    const beyond = ({ points }) =>
+      points.length - Plot.inside(points, preview.x, preview.y, plot.box).length;
+    const unseen = layers
+      .filter((layer) => layer.glyph)
+      .reduce((sum, layer) => sum + beyond(layer), 0);
     context.textAlign = "right";
-    if (unseen) context.fillText(`${counted(unseen, "excluded fix lies", "excluded fixes lie")} beyond this view`, plot.width - 10, plot.height - 10);
+    if (unseen)
+      context.fillText(
+        `${counted(unseen, "excluded fix lies", "excluded fixes lie")} beyond this view`,
+        plot.width - 10,
+        plot.height - 10,
+      );
   }
   if (band) context.strokeRect(band.column, band.row, band.width, band.height);
 }
 
+function stroke(context, lines, colour) {
+  context.beginPath();
+  for (const line of lines) {
+    line.forEach(([x, y], at) => context[at ? "lineTo" : "moveTo"](plot.column(x), plot.row(y)));
+  }
+  context.strokeStyle = colour;
+  context.stroke();
+}
+
 export function select(points, { zoom = false } = {}) {
   selected = points;
-  const codes = new Set(preview.reasons.filter((reason) => reason.restorable).map((reason) => reason.code));
-  for (const [id, passes] of [["exclude", (code) => !code], ["restore", (code) => codes.has(code)]]) {
+  const codes = new Set(
+    preview.reasons.filter((reason) => reason.restorable).map((reason) => reason.code),
+  );
+  for (const [id, passes] of [
+    ["exclude", (code) => !code],
+    ["restore", (code) => codes.has(code)],
+  ]) {
     const own = Array.from(points).filter((point) => passes(preview.reason[point]));
-    Object.assign(byId(id), { disabled: !own.length, onclick: () => (canvas.focus(), edited({ action: id, points: own, preview: preview.id })) });
+    Object.assign(byId(id), {
+      disabled: !own.length,
+      onclick: () => (canvas.focus(), edited({ action: id, points: own, preview: preview.id })),
+    });
   }
   byId("selection").hidden = !points.length;
-  byId("selected").textContent = points.length === 1 ? describe(points[0]) : counted(points.length, "fix", "fixes");
+  if (points.length) byId("selection").scrollIntoView({ block: "nearest" });
+  byId("selected").textContent =
+    points.length === 1 ? describe(points[0]) : counted(points.length, "fix", "fixes");
   // With the track that they belong to, so that it can be seen why they are out.
-  if (zoom) fit(extent(joined([points, ...groups.map((group) => group.usable)]), preview.x, preview.y));
+  if (zoom)
+    fit(extent(joined([points, ...groups.map((group) => group.usable)]), preview.x, preview.y));
   plot.redraw();
 }
 
 function describe(point) {
   const { id } = groups.find(({ from, to }) => point >= from && point < to);
-  const time = Number.isFinite(preview.time?.[point]) && new Date(preview.time[point]).toISOString().slice(0, 16).replace("T", " ");
-  return [id, time, preview.reasons.find(({ code }) => code === preview.reason[point])?.words].filter(Boolean).join(", ");
+  const time =
+    Number.isFinite(preview.time?.[point]) &&
+    new Date(preview.time[point]).toISOString().slice(0, 16).replace("T", " ");
+  return [id, time, preview.reasons.find(({ code }) => code === preview.reason[point])?.words]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function within({ column, row, width, height }) {
@@ -116,7 +162,9 @@ function nearest(column, row) {
   const near = within({ column: column - 8, row: row - 8, width: 16, height: 16 });
   const [x, y] = [plot.xAt(column), plot.yAt(row)];
   const away = (point) => Math.hypot(preview.x[point] - x, preview.y[point] - y);
-  return near.length ? [near.reduce((best, point) => (away(point) < away(best) ? point : best))] : [];
+  return near.length
+    ? [near.reduce((best, point) => (away(point) < away(best) ? point : best))]
+    : [];
 }
 
 const selecting = () => byId("tool").querySelector(":checked").value === "select" && !preview.pitch;
@@ -147,7 +195,15 @@ canvas.addEventListener("wheel", (event) => {
   move(0, 0, Math.exp(-event.deltaY / (event.deltaMode ? 12 : 400)), event.offsetX, event.offsetY);
 });
 
-const KEYS = { ArrowLeft: [40, 0], ArrowRight: [-40, 0], ArrowUp: [0, 40], ArrowDown: [0, -40], "+": [0, 0, 1.5], "=": [0, 0, 1.5], "-": [0, 0, 1 / 1.5] };
+const KEYS = {
+  ArrowLeft: [40, 0],
+  ArrowRight: [-40, 0],
+  ArrowUp: [0, 40],
+  ArrowDown: [0, -40],
+  "+": [0, 0, 1.5],
+  "=": [0, 0, 1.5],
+  "-": [0, 0, 1 / 1.5],
+};
 canvas.onkeydown = (event) => {
   if (event.key === "Escape") select([]);
   if (!KEYS[event.key] || event.ctrlKey || event.metaKey) return;
@@ -157,5 +213,6 @@ canvas.onkeydown = (event) => {
 byId("zoom-in").onclick = () => move(...KEYS["+"]);
 byId("zoom-out").onclick = () => move(...KEYS["-"]);
 byId("zoom-fit").onclick = fitAll;
-byId("select-view").onclick = () => select(within({ column: 0, row: 0, width: plot.width, height: plot.height }));
+byId("select-view").onclick = () =>
+  select(within({ column: 0, row: 0, width: plot.width, height: plot.height }));
 byId("deselect").onclick = () => (canvas.focus(), select([]));

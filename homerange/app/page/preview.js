@@ -11,7 +11,9 @@ export function drawPreview(busy) {
   const { preview, question } = known;
   byId("read").ariaBusy = busy;
   byId("preview").hidden = !preview;
-  const waiting = question ? `${question.title} The question is on the left, beside the place to answer it.` : "Reading…";
+  const waiting = question
+    ? `${question.title} The question is on the left, beside the place to answer it.`
+    : "Reading…";
   byId("summary").textContent = preview ? summary(preview) : waiting;
   byId("undo").disabled = !state.earlierEdits.length;
   drawRows(known.glance, preview?.taken ?? {});
@@ -23,13 +25,21 @@ export function drawPreview(busy) {
   showOnMap(preview, shown);
   showChart(preview, focus ?? preview.groups.find((group) => group.wanted));
   drawGroups(preview, focus);
-  refill(byId("reasons"), preview.reasons.filter((reason) => reason.count).map((reason) => reasonKey(reason, shown)));
-  refill(byId("notes"), preview.notes.map((note) => make("li", {}, note)));
+  refill(
+    byId("reasons"),
+    preview.reasons.filter((reason) => reason.count).map((reason) => reasonKey(reason, shown)),
+  );
+  refill(
+    byId("notes"),
+    preview.notes.map((note) => make("li", {}, note)),
+  );
 }
 
 function summary({ rows, reasons, groups, pitch, centre }) {
   const excluded = reasons.reduce((sum, reason) => sum + reason.count, 0);
-  const who = pitch ? counted(groups.length, "map") : counted(groups.filter((group) => group.wanted).length, "animal");
+  const who = pitch
+    ? counted(groups.length, "map")
+    : counted(groups.filter((group) => group.wanted).length, "animal");
   const angle = (degrees, signs) => `${Math.abs(degrees).toFixed(2)}°${signs[+(degrees < 0)]}`;
   const where = centre ? ` near ${angle(centre[1], "NS")}, ${angle(centre[0], "EW")}` : "";
   return `${who}${where}. ${counted(rows, "row")} read: ${number(rows - excluded)} used, ${excluded ? number(excluded) : "none"} left out.`;
@@ -39,14 +49,24 @@ function reasonKey({ code, count, words, glyph, colour }, shown) {
   const points = withCode(shown, code);
   const mark = make("b", { ariaHidden: true }, points.length ? `${glyph ?? "●"} ` : "");
   mark.style.color = colour;
-  const button = make("button", { className: "link", id: `reason-${code}`, disabled: !points.length }, mark, `${words}: ${number(count)}`);
+  const button = make(
+    "button",
+    { className: "link", id: `reason-${code}`, disabled: !points.length },
+    mark,
+    `${words}: ${number(count)}`,
+  );
   button.title = points.length ? "Show and select these" : "None of these is on the map";
   button.onclick = () => select(points, { zoom: true });
   return make("li", {}, button);
 }
 
 function tick(id, name, groups) {
-  const box = make("input", { type: "checkbox", id, ariaLabel: `Use ${name}`, checked: groups.every((group) => group.wanted) });
+  const box = make("input", {
+    type: "checkbox",
+    id,
+    ariaLabel: `Use ${name}`,
+    checked: groups.every((group) => group.wanted),
+  });
   box.onchange = () => edited({ ids: groups.map((group) => group.id), wanted: box.checked });
   return box;
 }
@@ -62,8 +82,13 @@ function focusButton(id, name, pressed, ...children) {
 
 function drawGroups({ groups, pitch, timed }, focus) {
   const cell = (tag, text, className = "") => make(tag, { className }, text ?? "");
-  const head = pitch ? [cell("th", "Map")] : [cell("th", tick("use-all", "every animal", groups)), cell("th", "Animal")];
-  head.push(cell("th", pitch ? "Points" : "Fixes", "number"), ...(timed ? ["From", "Span", "Step"].map((name) => cell("th", name)) : []));
+  const head = pitch
+    ? [cell("th", "Map")]
+    : [cell("th", tick("use-all", "every animal", groups)), cell("th", "Animal")];
+  head.push(
+    cell("th", pitch ? "Points" : "Fixes", "number"),
+    ...(timed ? ["From", "Span", "Step"].map((name) => cell("th", name)) : []),
+  );
   const rows = groups.map((group, at) => {
     const key = make("span", { className: "key" });
     key.style.background = group.colour;
@@ -72,7 +97,10 @@ function drawGroups({ groups, pitch, timed }, focus) {
     const row = make("tr", { className: group.wanted === false ? "unwanted" : "" });
     if (!pitch) row.append(cell("td", tick(`use-${at}`, group.id, [group])));
     row.append(cell("td", name), cell("td", number(group.used), "number"));
-    if (timed) row.append(...[group.first?.slice(0, 10), group.span, group.step].map((text) => cell("td", text)));
+    if (timed)
+      row.append(
+        ...[group.first?.slice(0, 10), group.span, group.step].map((text) => cell("td", text)),
+      );
     if (group.first) row.title = `${group.first} to ${group.last} UTC`;
     return row;
   });
@@ -86,8 +114,16 @@ function drawRows(glance, taken) {
   if (!glance || !outdated(byId("rows"), [glance, taken])) return;
   byId("rows-title").textContent = `The first rows of ${glance.file}`;
   const head = glance.columns.map((name) => {
-    const roles = Object.keys(ROLES).filter((role) => taken[role] === name || taken[role]?.split(",").includes(name));
-    return make("th", {}, roles.length > 0 && make("span", { className: "role" }, roles.map((role) => ROLES[role]).join(", ")), name);
+    const roles = Object.keys(ROLES).filter(
+      (role) => taken[role] === name || taken[role]?.split(",").includes(name),
+    );
+    return make(
+      "th",
+      {},
+      roles.length > 0 &&
+        make("span", { className: "role" }, roles.map((role) => ROLES[role]).join(", ")),
+      name,
+    );
   });
   const rows = glance.rows.map((row) => make("tr", {}, ...row.map((text) => make("td", {}, text))));
   refill(byId("rows"), [make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...rows)]);

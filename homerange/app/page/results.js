@@ -1,13 +1,22 @@
 // A finished run: its downloads, how to repeat it, and its report.
 import { byId, make, outdated, refill } from "./dom.js";
+import { notice } from "./form.js";
 import { known, request, state } from "./state.js";
 
-const DOWNLOADS = { folder: "Download everything (zip)", shapefile: "Shapefile", geopackage: "GeoPackage", geotiffs: "GeoTIFFs", pictures: "Pictures", table: "Table" };
+const DOWNLOADS = {
+  folder: "Download everything (zip)",
+  shapefile: "Shapefile",
+  geopackage: "GeoPackage",
+  geotiffs: "GeoTIFFs",
+  pictures: "Pictures",
+  table: "Table",
+};
 
 // A short stand-in for the choices, by which results are known to be out of date.
 export function fingerprint() {
   let sum = 0;
-  for (const letter of JSON.stringify(request())) sum = (Math.imul(sum, 31) + letter.codePointAt(0)) | 0;
+  for (const letter of JSON.stringify(request()))
+    sum = (Math.imul(sum, 31) + letter.codePointAt(0)) | 0;
   return sum;
 }
 
@@ -23,13 +32,35 @@ export function drawResults() {
   byId("stale").hidden = state.result.made === fingerprint();
   const { id } = state.result;
   if (!outdated(byId("results"), id)) return;
-  const link = (kind, at) => make("a", { className: `button ${at ? "" : "primary"}`, href: `tasks/${id}/downloads/${kind}`, download: "" }, DOWNLOADS[kind]);
+  const link = (kind, at) =>
+    make(
+      "a",
+      {
+        className: `button ${at ? "" : "primary"}`,
+        href: `tasks/${id}/downloads/${kind}`,
+        download: "",
+      },
+      DOWNLOADS[kind],
+    );
   const report = `tasks/${id}/results/report.html`;
-  refill(byId("downloads"), [...results.downloads.map(link), make("a", { href: report, target: "_blank", rel: "noopener" }, "Report in a new tab")]);
+  refill(byId("downloads"), [
+    ...results.downloads.map(link),
+    make("a", { href: report, target: "_blank", rel: "noopener" }, "Report in a new tab"),
+  ]);
   for (const name of ["command", "python"]) byId(name).textContent = results[name];
-  const own = results.own.flatMap((file) => [" ", make("a", { href: `uploads/${file.id}/${encodeURIComponent(file.name)}`, download: "" }, `Download ${file.name}`)]);
+  const own = results.own.flatMap((file) => [
+    " ",
+    make(
+      "a",
+      { href: `uploads/${file.id}/${encodeURIComponent(file.name)}`, download: "" },
+      `Download ${file.name}`,
+    ),
+  ]);
   refill(byId("needs"), ["Run either in a folder that holds the files it names.", ...own]);
-  refill(byId("report-holder"), [make("iframe", { id: "report", title: "The report", src: report })]);
+  refill(byId("advice"), results.advice.map(notice));
+  refill(byId("report-holder"), [
+    make("iframe", { id: "report", title: "The report", src: report }),
+  ]);
 }
 
 for (const button of document.querySelectorAll("[data-copy]")) {

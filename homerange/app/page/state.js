@@ -25,10 +25,17 @@ export const state = stored();
 // What the server has said. It is asked again after a reload.
 export const known = { form: null, glance: null, preview: null, results: null, question: null };
 
-export const save = () => history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(state))}`);
+export const save = () =>
+  history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(state))}`);
 export const command = () => (state.kind === "players" ? "heatmap" : state.analysis);
 export const values = () => state.values[state.kind];
 export const controls = () => known.form.commands[command()].controls;
+
+const MOST_UNDONE = 30;
+export function rememberEdits() {
+  const edits = state.files.find(({ role }) => role === "edits") ?? null;
+  state.earlierEdits = [...state.earlierEdits, edits].slice(-MOST_UNDONE);
+}
 
 // All that the server needs for a piece of work, with the values of the controls that pass `wanted`.
 export function request(wanted = () => true) {
@@ -43,5 +50,7 @@ export function request(wanted = () => true) {
 // The parts of the page change the state and call `changed`. main.js does the rest.
 export const events = new EventTarget();
 export const changed = () => events.dispatchEvent(new Event("changed"));
-export const edited = (change) => events.dispatchEvent(new CustomEvent("edited", { detail: change }));
-export const added = (files, role) => events.dispatchEvent(new CustomEvent("added", { detail: { files, role } }));
+export const edited = (change) =>
+  events.dispatchEvent(new CustomEvent("edited", { detail: change }));
+export const added = (files, role) =>
+  events.dispatchEvent(new CustomEvent("added", { detail: { files, role } }));

@@ -118,9 +118,10 @@ def _check(path: Path) -> None:
             f"It is not a valid {suffix} file, or it only links to data elsewhere. Open it in a "
             "GIS and save it as a GeoPackage."
         )
-    if suffix == ".shp" and not any(path.with_suffix(s).exists() for s in (".dbf", ".DBF")):
-        raise InputError("Its .dbf file is missing. Keep a shapefile's parts in one folder.")
     if suffix == ".shp":
+        for part in (".dbf", ".shx"):
+            if not any(path.with_suffix(each).exists() for each in (part, part.upper())):
+                raise InputError(f"Its {part} file is missing. Keep a shapefile's parts together.")
         _check_whole(path)
     if suffix in (".json", ".geojson"):
         json.loads(decode(path.read_bytes())[0], object_pairs_hook=_no_links)
