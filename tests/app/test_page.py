@@ -182,6 +182,7 @@ def test_edits_by_eye_survive_a_reload_and_leave_another_tab_alone(tab, track, t
     track.loc[60, "geometry"] = track.translate(90_000).geometry[60]
     user = tab().drop(saved(track, tmp_path / "spike.csv"))
     other = tab(user.page.url).settled()
+    user.page.bring_to_front()
     user.page.get_by_label(f"Use {MARKUP}").uncheck()
     user.says("1 animal")
     user.page.get_by_role("button", name="spikes: 1").click()
@@ -225,6 +226,7 @@ def test_a_match_runs_while_another_tab_cancels(tab, tmp_path, deer_file):
     match = shutil.copy(Path(deer_file).with_name("simulated_match.csv"), tmp_path)
     user, other = tab().drop(match), tab()
     expect(user.page.get_by_label("Players", exact=True).first).to_be_checked()
+    user.page.bring_to_front()
     user.page.get_by_label("Home 7").check()
     user.says("1 map")
     other.page.get_by_role("button", name="Three deer").click()
