@@ -10,7 +10,18 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import app, commands, features, kernels, methods, models, reading, scale, sport
+from benchmarks import (
+    app,
+    commands,
+    features,
+    kernels,
+    methods,
+    models,
+    reading,
+    scale,
+    sport,
+    tenfold,
+)
 from benchmarks.timing import Bench, Unavailable
 
 PARTS = {
@@ -23,6 +34,7 @@ PARTS = {
     "scale": scale.CASES,
     "app": app.CASES,
     "features": features.CASES,
+    "tenfold": tenfold.CASES,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -26,14 +26,18 @@ def inputs():
     }
 
 
-def features(bench):
+def small_barrier(bench):
     barrier = bench.scratch / "barrier.gpkg"
     geopandas.GeoSeries([shapely.box(9.004, 47.9, 9.005, 48.001)], crs=4326).to_file(barrier)
-    options = [
+    return barrier
+
+
+def animal_options(bench):
+    return [
         {},
         {"location_error": 100},
         {"kernel": "epanechnikov"},
-        {"barrier": barrier},
+        {"barrier": small_barrier(bench)},
         *({"bandwidth": rule} for rule in ("href", "adhoc", "lscv", "bcv", "plugin")),
         {"bandwidth": "href", "kernel": "cauchy"},
         {"bandwidth": "href", "adaptive": True},
@@ -41,6 +45,10 @@ def features(bench):
         *({"method": method} for method in ("mcp", "locoh", "bridge")),
         {"method": "bridge", "dynamic": True},
     ]
+
+
+def features(bench):
+    barrier, options = small_barrier(bench), animal_options(bench)
     analyses = {
         "overlap": hr.overlap,
         "population": hr.population,
@@ -53,14 +61,14 @@ def features(bench):
         table.to_csv(path, index=False)
     yield "feature", *paths
     for given in options:
-        label = " ".join(_words(given)).replace(str(barrier), "FILE") or "default"
+        label = " ".join(flags(given)).replace(str(barrier), "FILE") or "default"
         yield f"`{label}`", *(_both(bench, p, "estimate", given, len) for p in paths.values())
     for command, call in analyses.items():
         cells = (_both(bench, p, command, {"bandwidth": "href"}, call) for p in paths.values())
         yield f"`{command} --bandwidth href`", *cells
 
 
-def _words(given):
+def flags(given):
     return [w for k, v in given.items() for w in ([flag(k)] if v is True else [flag(k), str(v)])]
 
 
@@ -73,7 +81,7 @@ def _both(bench, path, command, given, call):
         return f"{inside:.2f} ({next(iter(ranges[0].values())).status})"
     zones = ["--zones", bench.scratch / "barrier.gpkg"] * (command == "use")
     whole = python(
-        "-m", "homerange", command, path, "-o", folder, "--no-pictures", *_words(given), *zones
+        "-m", "homerange", command, path, "-o", folder, "--no-pictures", *flags(given), *zones
     )
     return f"{inside:.2f} / {whole[0]:.1f}"
 
