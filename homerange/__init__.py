@@ -4,12 +4,10 @@ Names load on first use, so that the command's `--help` needs none of the numeri
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from homerange.core.errors import Cancelled, InputError, LimitError
-from homerange.core.progress import Progress
 from homerange.version import __version__
 
+TYPE_CHECKING = False  # even typing is left until the command is ready for Ctrl-C
 if TYPE_CHECKING:
     from homerange.analysis.base import Analysis
     from homerange.analysis.difference import Difference
@@ -34,6 +32,8 @@ if TYPE_CHECKING:
     from homerange.api.ranges import HomeRanges
     from homerange.api.reading import read
     from homerange.api.simulating import simulate
+    from homerange.core.errors import Cancelled, InputError, LimitError
+    from homerange.core.progress import Progress
     from homerange.geometry.surface import Surface
     from homerange.kde.density import density
     from homerange.kde.parzen import parzen
@@ -89,6 +89,8 @@ _MODULES = {
     "api.ranges": "HomeRanges",
     "api.reading": "read",
     "api.simulating": "simulate",
+    "core.errors": "Cancelled InputError LimitError",
+    "core.progress": "Progress",
     "geometry.surface": "Surface",
     "kde.density": "density",
     "kde.parzen": "parzen",

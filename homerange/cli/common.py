@@ -54,7 +54,6 @@ class Command(click.Command):
                 "The machine ran out of memory. Split the input, or give a larger --cell-size."
             ) from None
         except KeyboardInterrupt:
-            log.warning("Interrupted.")
             ctx.exit(130)
         finally:
             log.removeHandler(handler)

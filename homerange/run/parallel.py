@@ -15,6 +15,7 @@ from homerange.core.errors import InputError
 from homerange.core.extras import optional
 from homerange.core.progress import Stage, counted, still_working
 from homerange.options.estimating import Running
+from homerange.run.pool import Pool
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,7 +28,6 @@ REMOTE_WORKERS = 16
 """Assumed, unless `jobs` says otherwise."""
 TASKS_PER_WORKER = 4
 """Given out ahead of the results that have been taken."""
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 def run_all(
@@ -96,15 +96,10 @@ def _cores() -> int:
 def _on_cores(
     function: Callable[[Item], Result], items: Iterator[Item], jobs: int | None, size: int
 ) -> Iterator[Result]:
-    # loky's workers don't run the user's script again, so it needs no __main__ guard.
-    import loky
-
     workers = jobs or _cores()
-    executor = loky.ProcessPoolExecutor(workers, env=ONE_THREAD)
-    try:
-        yield from _farmed(function, items, executor, size, workers)
-    finally:
-        executor.shutdown(kill_workers=True)
+    with Pool() as pool:
+        pool.grow(workers)
+        yield from _farmed(function, items, pool, size, workers)
 
 
 def _farmed(

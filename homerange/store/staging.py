@@ -8,7 +8,7 @@ import json
 import os
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
@@ -123,10 +123,19 @@ def _only_stage(folder: Path) -> Iterator[Path]:
             try:
                 yield stage
             finally:
-                settle(stage)
+                _to_the_end(lambda: settle(stage))
     finally:
         if not (stage / PLAN).exists():  # otherwise it holds files of the earlier run
-            _remove(stage)
+            _to_the_end(lambda: _remove(stage))
+
+
+def _to_the_end(step: Callable[[], object]) -> None:
+    """Take a step of clearing up, and again if Ctrl-C cuts it short."""
+    try:
+        step()
+    except KeyboardInterrupt:
+        step()
+        raise
 
 
 def _clear(stage: Path, *, wait: float) -> None:

@@ -1,6 +1,6 @@
 """A run tells of its progress, stops when it is told to, and owns its workers."""
 
-import multiprocessing
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -34,8 +34,14 @@ def test_a_cancelled_run_saves_nothing(deer_file, tmp_path, stage):
     assert not list(tmp_path.iterdir())
 
 
-def test_cancelling_one_run_stops_its_workers_and_no_others():
-    fixes, before = hr.simulate(200, animals=40, seed=0), multiprocessing.active_children()
+def test_cancelling_one_run_stops_its_workers_and_no_others(monkeypatch):
+    fixes, started, start = hr.simulate(200, animals=40, seed=0), [], subprocess.Popen
+
+    def note(*words, **options):
+        started.append(start(*words, **options))
+        return started[-1]
+
+    monkeypatch.setattr(subprocess, "Popen", note)
     under_way, cancelled = threading.Event(), threading.Event()
 
     def wait_for_the_other(progress):
@@ -50,13 +56,13 @@ def test_cancelling_one_run_stops_its_workers_and_no_others():
             hr.estimate(fixes, jobs=2, progress=stop_at("estimating", 1))
         cancelled.set()
         assert len(other.result()) == 40
-    assert set(multiprocessing.active_children()) <= set(before)
+    assert [process.poll() is not None for process in started] == [True] * 4
 
 
 def test_one_job_means_one_process_when_saving_too(deer_file, tmp_path, monkeypatch):
     monkeypatch.setattr("homerange.run.parallel.WORTH_STARTING_WORKERS", 0)
     monkeypatch.setattr("time.perf_counter", iter(range(10**6)).__next__)
     monkeypatch.setattr(loky, "cpu_count", lambda: 2)
-    monkeypatch.setattr(loky, "ProcessPoolExecutor", lambda *_, **__: pytest.fail("a pool began"))
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("a worker began"))
     hr.estimate(deer_file, method="mcp", jobs=1).save(tmp_path, pictures=False)
     assert len(hr.open(tmp_path)) == 4
