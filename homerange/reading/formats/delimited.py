@@ -22,7 +22,7 @@ from homerange.reading.formats.headers import Layout, Line
 from homerange.reading.formats.signatures import binary_refusal
 from homerange.reading.formats.unnamed import is_data
 from homerange.reading.parse.numbers import NUMBER
-from homerange.reading.parse.text import MISSING, as_cells, decode
+from homerange.reading.parse.text import MISSING, as_cells, surveyed
 from homerange.reading.table import Request, Table
 
 SEPARATORS = ",;\t| "
@@ -106,9 +106,8 @@ def _some_lines(text: _Text, separator: str, numbers: set[int]) -> Iterator[Line
 
 
 def _survey(path: Path, encoding: str | None) -> _Text:
-    whole, encoding = decode(path.read_bytes(), encoding)
-    lines = whole.count("\n") + (not whole.endswith("\n"))
-    return _Text(path, encoding, lines, whole[:_OPENING].removeprefix("\ufeff"))
+    opening, encoding, lines = surveyed(path, encoding, _OPENING)
+    return _Text(path, encoding, lines, opening.removeprefix("\ufeff"))
 
 
 def _notes(text: _Text, request: Request) -> tuple[str, ...]:

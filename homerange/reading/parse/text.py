@@ -1,8 +1,10 @@
 """Bytes and cells as text."""
 
+import codecs
 import json
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from homerange.core.arrays import Ints, Mask
 from homerange.core.errors import InputError
 
 MISSING = ("", "NA", "N/A", "n/a", "na", "NaN", "nan", "NaT", "NULL", "null", "#N/A", "-")
+BLOCK = 1 << 16
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -34,6 +37,29 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
             "name its encoding, as in `--encoding cp1250`."
         )
     return str(read.unicode_markup), str(read.original_encoding)
+
+
+def surveyed(path: Path, encoding: str | None, length: int) -> tuple[str, str, int]:
+    """A file's first `length` characters, its encoding as `decode` finds it, and its lines."""
+    if encoding is None:
+        with suppress(UnicodeError), path.open("rb") as file:
+            if json.detect_encoding(file.peek()).startswith("utf-8"):
+                lines = _utf8_lines(file)
+                with path.open(encoding="utf-8", newline="") as stream:
+                    return stream.read(length), "utf-8", lines
+    whole, encoding = decode(path.read_bytes(), encoding)
+    return whole[:length], encoding, whole.count("\n") + (not whole.endswith("\n"))
+
+
+def _utf8_lines(file: IO[bytes]) -> int:
+    """Count and check a block at a time: a large file takes longer to hold than to parse."""
+    decoder, lines, ended = codecs.getincrementaldecoder("utf-8")(), 0, False
+    while block := file.read(BLOCK):
+        decoder.decode(block)
+        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        ended = block.endswith(b"\n")
+    decoder.decode(b"", final=True)
+    return lines + (not ended)
 
 
 def cell_text(value: Any) -> str:
