@@ -22,7 +22,7 @@ from homerange.store.staging import RECORD, files_in
 from homerange.version import __version__
 
 FORMAT = 2
-LIBRARIES = ("numpy", "scipy", "pandas", "shapely", "pyproj", "pyogrio", "rasterio", "scikit-image")
+LIBRARIES = ("numpy", "scipy", "pandas", "shapely", "pyproj", "pyogrio", "rasterio", "contourpy")
 
 
 def write_record(

@@ -1,12 +1,12 @@
 import math
 
-import contourpy
 import numpy as np
 import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage, optimize
+from skimage.measure import find_contours
 
 import homerange as hr
 from homerange.geometry.contours import contour
@@ -68,10 +68,10 @@ def test_rough_surfaces_give_valid_nested_polygons(seed, smooth, steps):
     assert shapely.box(*grid.bounds).covers(outer)
 
 
-def test_contours_agree_with_contourpy():
+def test_contours_agree_with_scikit_image():
     surface = hr.density(*cloud(60).T, bandwidth=150)
     grid, threshold = surface.grid, surface.values.max() / 7
-    lines = contourpy.contour_generator(grid.x, grid.y, surface.values).lines(threshold)
+    lines = [np.column_stack(grid.position(*e.T)) for e in find_contours(surface.values, threshold)]
     theirs = shapely.build_area(shapely.MultiLineString(lines))
     ours = contour(surface.values, grid, threshold)
     assert len(ours.geoms) > 3
