@@ -55,7 +55,7 @@ def run() -> None:
         gc.set_threshold(20_000)
         from homerange.cli import main
 
-        main(prog_name="homerange")
+        main(prog_name="homerange", obj="process")
     finally:
         stopper.ended = True
         for each in SIGNALS:

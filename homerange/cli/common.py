@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from typing import Any
 
@@ -46,7 +47,8 @@ class Command(click.Command):
         log.setLevel("DEBUG" if verbose else "WARNING" if quiet else "INFO")
         log.addHandler(handler)
         try:
-            return super().invoke(ctx)
+            with _workers(ctx):
+                return super().invoke(ctx)
         except InputError as error:
             raise Refusal(printable(error.for_terminal)) from None
         except MemoryError:
@@ -57,6 +59,16 @@ class Command(click.Command):
             ctx.exit(130)
         finally:
             log.removeHandler(handler)
+
+
+def _workers(ctx: click.Context) -> AbstractContextManager[None]:
+    """A new process spends a second on imports, which a worker can spend on its own."""
+    chosen = ctx.params.get("jobs") or ctx.params.get("scheduler")
+    if chosen or "output" not in ctx.params or ctx.obj != "process":
+        return nullcontext()
+    from homerange.run.pool import head_start
+
+    return head_start("homerange.store.commands")
 
 
 def command(

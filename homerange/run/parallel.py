@@ -5,24 +5,26 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
 from contextlib import closing, contextmanager
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from homerange.core.errors import InputError
 from homerange.core.extras import optional
 from homerange.core.progress import Stage, counted, still_working
+from homerange.core.threads import cores
 from homerange.options.estimating import Running
-from homerange.run.pool import Pool
+from homerange.run.pool import Pool, borrowed
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-WORTH_STARTING_WORKERS = 2.5
-"""Seconds of work still to do."""
-SECONDS_PER_TASK = 0.15
+WORTH_STARTING_WORKERS = 2.0
+"""Seconds of work still to do. A worker takes about one to start."""
+SECONDS_PER_TASK = 0.05
 SECONDS_BETWEEN_REPORTS = 0.2
 REMOTE_WORKERS = 16
 """Assumed, unless `jobs` says otherwise."""
@@ -50,21 +52,15 @@ def _mapped(
         size = min(max(count // (100 * workers), 1), 50)
         if executor is not None:
             yield from _farmed(function, items, executor, size, workers)
-            return
-        if options.jobs and options.jobs > 1 and count > 1:
-            yield from _on_cores(function, items, options.jobs, size)
-            return
-        spent = 0.0
-        for done, item in enumerate(items, 1):
-            start = time.perf_counter()
-            result = function(item)
-            spent += time.perf_counter() - start
-            yield result
-            # The first items also pay for imports, so they are not taken at their word.
-            each = (spent - min(spent / 2, 0.3)) / done
-            worthwhile = count - done > 1 and each * (count - done) > WORTH_STARTING_WORKERS
-            if options.jobs is None and worthwhile and spent > 0.2 and _cores() > 1:
-                yield from _on_cores(function, items, None, max(int(SECONDS_PER_TASK / each), 1))
+        elif options.jobs is None:
+            with borrowed() as pool:
+                yield from _helped(function, items, count, pool)
+        elif options.jobs > 1 and count > 1:
+            with Pool() as pool:
+                pool.grow(min(workers, count))
+                yield from _farmed(function, items, pool, size, workers)
+        else:
+            yield from map(function, items)
 
 
 @contextmanager
@@ -87,19 +83,60 @@ def connected(options: Running) -> Iterator[Executor | None]:
         yield client.get_executor(pure=False)
 
 
-def _cores() -> int:
-    import loky
-
-    return int(loky.cpu_count())
-
-
-def _on_cores(
-    function: Callable[[Item], Result], items: Iterator[Item], jobs: int | None, size: int
+def _helped(
+    function: Callable[[Item], Result], items: Iterator[Item], count: int, pool: Pool
 ) -> Iterator[Result]:
-    workers = jobs or _cores()
-    with Pool() as pool:
-        pool.grow(workers)
-        yield from _farmed(function, items, pool, size, workers)
+    """Work here, and let workers take what they are ready for, so that none is waited for."""
+    task, pace = partial(_run_batch, function), _Pace()
+    pending: deque[_Batch[Item, Result]] = deque()
+    while True:
+        ahead = TASKS_PER_WORKER * (pool.size + 1) if pool.size else 1
+        while len(pending) < ahead and (batch := list(islice(items, pace.batch_size))):
+            pending.append(_Batch(batch, pool.submit(task, batch) if pool.size else Future()))
+        if not pending:
+            return
+        if pending[0].future.done():
+            count -= len(pending[0].items)
+            yield from pending.popleft().future.result()
+            if count > 1 and pace.seconds_for(count) > WORTH_STARTING_WORKERS:
+                pool.grow(min(cores(), count) - 1)
+        elif unclaimed := next((each for each in pending if each.future.cancel()), None):
+            unclaimed.future = pace.run(function, unclaimed.items)
+            still_working()
+        elif not wait([pending[0].future], SECONDS_BETWEEN_REPORTS).done:
+            still_working()
+
+
+@dataclass
+class _Batch(Generic[Item, Result]):
+    items: list[Item]
+    future: Future[list[Result]]
+
+
+class _Pace:
+    """How long the items take, by those that have been done here."""
+
+    done, spent = 0, 0.0
+
+    def run(self, function: Callable[[Item], Result], items: list[Item]) -> Future[list[Result]]:
+        start = time.perf_counter()
+        future: Future[list[Result]] = Future()
+        try:
+            future.set_result([function(item) for item in items])
+        except InputError as error:  # it waits its turn, so that the first is the one reported
+            future.set_exception(error)
+        self.done, self.spent = self.done + len(items), self.spent + time.perf_counter() - start
+        return future
+
+    def seconds_for(self, count: int) -> float:
+        # The first items also pay for imports, so they are not taken at their word.
+        return (
+            count * (self.spent - min(self.spent / 2, 0.3)) / self.done if self.spent > 0.2 else 0
+        )
+
+    @property
+    def batch_size(self) -> int:
+        return max(int(SECONDS_PER_TASK / each), 1) if (each := self.seconds_for(1)) else 1
 
 
 def _farmed(
@@ -109,13 +146,14 @@ def _farmed(
     size: int,
     workers: int,
 ) -> Iterator[Result]:
+    task = partial(_run_batch, function)
     pending: deque[Future[list[Result]]] = deque()
     try:
         while True:
             while len(pending) < TASKS_PER_WORKER * workers and (
                 batch := list(islice(items, size))
             ):
-                pending.append(executor.submit(_run_batch, function, batch))
+                pending.append(executor.submit(task, batch))
             if not pending:
                 return
             while not wait([pending[0]], SECONDS_BETWEEN_REPORTS).done:

@@ -10,10 +10,12 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
+from importlib import import_module
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, ParamSpec, TypeVar
@@ -21,32 +23,39 @@ from typing import Any, ParamSpec, TypeVar
 import cloudpickle
 
 from homerange.core.errors import InputError
+from homerange.core.threads import cores
 from homerange.run.worker import GREETING, receive, send
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Calls = SimpleQueue[tuple[Future[Any], object, Callable[[], Any]] | None]
+"""Each with its future and its function. None tells a worker's thread to end."""
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 START = "import sys; sys.path[:] = sys.argv[1:]; from homerange.run.worker import serve; serve()"
 
 
 class Pool(Executor):
-    """Shutting it down kills its workers, whatever they are doing."""
+    """Shutting it down kills its workers, whatever they are doing. It can then grow again."""
 
     def __init__(self) -> None:
-        self._calls: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
+        self._calls: Calls = SimpleQueue()
         self._workers: list[_Worker] = []
 
+    @property
+    def size(self) -> int:
+        return len(self._workers)
+
     def grow(self, size: int) -> None:
-        while len(self._workers) < size:
+        while self.size < size:
             self._workers.append(worker := _Worker())
-            Thread(target=self._feed, args=(worker,), daemon=True).start()
+            Thread(target=worker.feed, args=(self._calls,), daemon=True).start()
 
     def submit(
         self, fn: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Future[Result]:
         future: Future[Result] = Future()
-        self._calls.put((future, partial(fn, *args, **kwargs)))
+        self._calls.put((future, fn, partial(fn, *args, **kwargs)))
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -55,16 +64,37 @@ class Pool(Executor):
             self._calls.put(None)
         for worker in self._workers:
             worker.process.wait()
+        self._calls, self._workers = SimpleQueue(), []
 
-    def _feed(self, worker: "_Worker") -> None:
-        with suppress(OSError), worker.process:
-            while task := self._calls.get():
-                future, call = task
-                if future.set_running_or_notify_cancel():
-                    try:
-                        future.set_result(worker.run(call))
-                    except BaseException as error:
-                        future.set_exception(error)
+
+_kept: ContextVar[Pool | None] = ContextVar("kept", default=None)
+
+
+@contextmanager
+def head_start(module: str) -> Iterator[None]:
+    """Keep one pool for all the stages of a run. Its first worker imports `module` from now."""
+    with Pool() as pool:
+        token = _kept.set(pool)
+        try:
+            pool.grow(min(cores() - 1, 1))
+            pool.submit(_load, module)
+            yield
+        finally:
+            _kept.reset(token)
+
+
+@contextmanager
+def borrowed() -> Iterator[Pool]:
+    """The run's pool, or else a new one. A stage that is cut short leaves no work going on."""
+    with ExitStack() as stack:
+        kept = _kept.get()
+        yield stack.enter_context(kept or Pool())
+        if kept:
+            stack.pop_all()
+
+
+def _load(module: str) -> None:
+    import_module(module)
 
 
 class _Worker:
@@ -80,7 +110,24 @@ class _Worker:
         )
         self._greeted = False
 
-    def run(self, call: Callable[[], Any]) -> Any:
+    def feed(self, calls: Calls) -> None:
+        known = None
+        with suppress(OSError), self.process:
+            while task := calls.get():
+                future, function, call = task
+                if function is not known and not future.cancelled():
+                    # Receiving a new kind of call imports its modules. It is only claimed after
+                    # that, so that whoever is free meanwhile can take it.
+                    known = function
+                    with suppress(Exception):
+                        self._run(partial(callable, call))
+                if future.set_running_or_notify_cancel():
+                    try:
+                        future.set_result(self._run(call))
+                    except BaseException as error:
+                        future.set_exception(error)
+
+    def _run(self, call: Callable[[], Any]) -> Any:
         calls, outcomes, message = self.process.stdin, self.process.stdout, cloudpickle.dumps(call)
         assert calls and outcomes
         try:

@@ -4,7 +4,6 @@ import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import loky
 import pytest
 
 import homerange as hr
@@ -62,7 +61,7 @@ def test_cancelling_one_run_stops_its_workers_and_no_others(monkeypatch):
 def test_one_job_means_one_process_when_saving_too(deer_file, tmp_path, monkeypatch):
     monkeypatch.setattr("homerange.run.parallel.WORTH_STARTING_WORKERS", 0)
     monkeypatch.setattr("time.perf_counter", iter(range(10**6)).__next__)
-    monkeypatch.setattr(loky, "cpu_count", lambda: 2)
+    monkeypatch.setattr("homerange.run.parallel.cores", lambda: 2)
     monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("a worker began"))
     hr.estimate(deer_file, method="mcp", jobs=1).save(tmp_path, pictures=False)
     assert len(hr.open(tmp_path)) == 4
