@@ -6,6 +6,7 @@ curvatures differ by a factor of the number of fixes, and give no usable Hessian
 
 import math
 from collections.abc import Callable
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -20,9 +21,8 @@ LONGEST_MOVE = 2.0
 
 def derivatives(function: Objective, at: Floats, value: float) -> tuple[Floats, Floats]:
     """The gradient and Hessian by central differences. `value` is `function(at)`."""
-    steps, pairs = STEP * np.eye(len(at)), list(combinations(range(len(at)), 2))
-    moves = np.array([*steps, *(steps[i] + steps[j] for i, j in pairs)])
-    points, values = at + np.concatenate([moves, -moves]), np.empty(2 * len(moves))
+    moves, pairs = _stencil(len(at))
+    points, values = at + moves, np.empty(len(moves))
     # Points that differ only in the first parameter come in turn, so that they can share work.
     for place in np.lexsort(points.T).tolist():
         values[place] = function(points[place])
@@ -32,6 +32,14 @@ def derivatives(function: Objective, at: Floats, value: float) -> tuple[Floats, 
     for (i, j), mixed in zip(pairs, bend[len(at) :], strict=True):
         hessian[i, j] = hessian[j, i] = (mixed - bend[i] - bend[j]) / 2
     return (ahead - behind)[: len(at)] / (2 * STEP), hessian / STEP**2
+
+
+@cache
+def _stencil(size: int) -> tuple[Floats, list[tuple[int, int]]]:
+    """A step along each axis and along each pair of axes, and then all of them backwards."""
+    steps, pairs = STEP * np.eye(size), list(combinations(range(size), 2))
+    moves = np.array([*steps, *(steps[i] + steps[j] for i, j in pairs)])
+    return np.concatenate([moves, -moves]), pairs
 
 
 def inverse(hessian: Floats, flattest: float = 1e-3) -> Floats:

@@ -14,7 +14,7 @@ import numpy as np
 
 from homerange.core.arrays import Floats
 from homerange.core.optimise import minimise
-from homerange.movement.likelihood import Likelihood, Singular, Sums
+from homerange.movement.likelihood import STRETCHES, Likelihood, Singular, Sums
 from homerange.movement.process import NAMES, Taus
 
 SEARCHED_FIXES = 800
@@ -37,9 +37,8 @@ class Form:
         return f"{NAMES[self.order]} {shape}" + ("" if self.error == "none" else " with error")
 
     def taus(self, p: Floats) -> Taus:
-        return tuple(math.exp(log) for log in ([p[0] - p[1], *p[2:3]] if self.order else []))[
-            : self.order
-        ]
+        size, *rest = p.tolist()
+        return tuple(map(math.exp, [size - rest[0], *rest[1 : self.order]])) if self.order else ()
 
     def sums(self, p: Floats) -> Sums:
         """A fitted error is given the shape of Σ, which leaves Σ a closed form."""
@@ -125,8 +124,17 @@ def exact_candidates(data: Likelihood, *, timed: bool) -> list[Candidate]:
     return found
 
 
-def with_known_error(exact: Candidate) -> Candidate:
-    """Refit a form with the errors that the fixes state."""
+def with_known_error(exact: list[Candidate]) -> list[Candidate]:
+    """Refit the forms with the errors that the fixes state."""
+    found: list[Candidate] = []
+    # A round form is far quicker to fit, and then shows its elliptical twin where to start.
+    for each in reversed(exact):
+        twin = [e.parameters for e in found[:1] if e.form.order == each.form.order]
+        found.insert(0, _refitted(each, twin))
+    return found
+
+
+def _refitted(exact: Candidate, twin: list[Floats]) -> Candidate:
     form = replace(exact.form, error="known")
     long, short = np.linalg.eigvalsh(exact.form.moments(exact.parameters)[1])[::-1]
     extra = [math.log(long / short) / 2] * form.elliptical
@@ -137,6 +145,14 @@ def with_known_error(exact: Candidate) -> Candidate:
         for slower in (0, 1.5, 3, 5)[: 4 if form.order else 1]
         for smoother in (0, 2, 4, 6)[: 4 if form.order == 2 else 1]
     ]
+    # On a long track, the way from a poor start is found on a sample, and finished on all.
+    if (count := form.data.count // STRETCHES) >= SEARCHED_FIXES:
+        rough = _searched(replace(form, data=form.data.sample(count)), starts)
+        starts = [start, rough.parameters, *(np.append(each, extra) for each in twin)]
+    return _searched(form, starts)
+
+
+def _searched(form: Form, starts: list[Floats]) -> Candidate:
     return Candidate(form, *minimise(form.cost, min(starts, key=form.cost), tolerance=0.1))
 
 
@@ -202,15 +218,14 @@ def _starts(data: Likelihood, order: int, simpler: list[Candidate]) -> list[Taus
 def _fit_exact(form: Form, starts: list[Taus]) -> Candidate:
     count = form.data.count
 
-    def parameters(logs: Floats) -> Floats:
-        size = math.log(form.data.exact(tuple(np.exp(logs))).size(form.elliptical) / count)
-        return _parameters(size, logs)
-
     def cost(logs: Floats) -> float:
+        """`form.cost` at the size that is best for these time scales."""
         try:
-            return form.cost(parameters(logs))
-        except (Singular, ValueError):
+            sums = form.data.exact(tuple(map(math.exp, logs.tolist())))
+            return sums.log_determinant + count * (math.log(sums.size(form.elliptical) / count) + 1)
+        except (Singular, OverflowError, ValueError):
             return math.inf
 
     logs, least = minimise(cost, min((np.log(start) for start in starts), key=cost), tolerance=0.05)
-    return Candidate(form, parameters(np.sort(logs)[::-1]), least)
+    size = math.log(form.data.exact(tuple(np.exp(logs))).size(form.elliptical) / count)
+    return Candidate(form, _parameters(size, np.sort(logs)[::-1]), least)

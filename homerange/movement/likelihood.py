@@ -5,8 +5,8 @@ covariance, follow in closed form.
 """
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -23,8 +23,7 @@ TESTED_LAGS = 6
 """Noise shows in the first few, and more would only blunt the test."""
 
 
-@dataclass(frozen=True)
-class Sums:
+class Sums(NamedTuple):
     """All that the likelihood needs from a track under one covariance C in time."""
 
     log_determinant: float
@@ -73,25 +72,16 @@ class Likelihood:
         length = count // STRETCHES
         starts = np.linspace(0, self.count - length, STRETCHES).astype(int)
         rows = (starts[:, None] + np.arange(length)).ravel()
-        return Likelihood(self.times[rows], self.rows[:2, rows].T)
+        errors = None if self.errors is None else self.errors[rows]
+        return Likelihood(self.times[rows], self.rows[:2, rows].T, errors)
 
     def exact(self, taus: Taus) -> Sums:
         """The sums at unit variance, with no location error."""
         key = _key(taus)
         if key not in self._known:
             recursion = self.schedule.recursion(taus)
-            residuals = solved = recursion.residuals(self.rows)
-            pivots = recursion.variance
-            if len(taus) == 2:
-                pivots, _, solved, failed = lapack.dptsv(
-                    pivots, recursion.covariance[1:], residuals.T, overwrite_d=True
-                )
-                if failed:
-                    raise Singular
-                solved = solved.T
-            else:
-                solved = residuals / pivots
-            self._known[key] = _sums(float(np.log(pivots).sum()), residuals, solved)
+            bands = (recursion.variance, recursion.covariance[1:])[: max(len(taus), 1)]
+            self._known[key] = _narrow_sums(recursion.residuals(self.rows), *bands)
         return self._known[key]
 
     def noisy(self, taus: Taus, variance: float) -> Sums:
@@ -156,18 +146,25 @@ class Likelihood:
     def _banded(self, taus: Taus, variance: float, nugget: float | None) -> Sums:
         key = (*_key((*taus, variance, nugget or 1)), -math.inf if nugget else math.inf)
         if key not in self._known:
-            factor, residuals = self._factor(taus, variance, nugget), self._parts(taus).residuals
-            white = lapack.dtbtrs(factor, residuals.T, uplo="L")[0].T
-            self._known[key] = _sums(2 * float(np.log(factor[0]).sum()), white, white)
+            bands, residuals = self._bands(taus, variance, nugget), self._parts(taus).residuals
+            self._known[key] = (
+                _wide_sums(residuals, _cholesky(bands))
+                if len(taus) == 2
+                else _narrow_sums(residuals, *(bands[0], bands[1, :-1])[: len(taus) + 1])
+            )
         return self._known[key]
 
-    def _factor(self, taus: Taus, variance: float, nugget: float | None = None) -> Floats:
+    def _factor(self, taus: Taus, variance: float) -> Floats:
+        return _cholesky(self._bands(taus, variance, None))
+
+    def _bands(self, taus: Taus, variance: float, nugget: float | None) -> Floats:
         parts = self._parts(taus)
-        errors = parts.stated_bands if nugget is None else nugget * parts.unit_bands
-        return _cholesky(variance * parts.bands + errors)
+        bands = variance * parts.bands
+        bands += parts.stated_bands if nugget is None else nugget * parts.unit_bands
+        return bands
 
     def _parts(self, taus: Taus) -> "_Parts":
-        if self._latest is None or _key(self._latest.taus) != _key(taus):
+        if self._latest is None or self._latest.key != _key(taus):
             self._latest = _Parts(self, taus)
         return self._latest
 
@@ -176,7 +173,7 @@ class _Parts:
     """What evaluations at the same time scales share."""
 
     def __init__(self, data: Likelihood, taus: Taus) -> None:
-        self.taus, self._errors = taus, data.errors
+        self.key, self._errors = _key(taus), data.errors
         self.recursion = data.schedule.recursion(taus)
         self.residuals, self.bands = self.recursion.residuals(data.rows), self.recursion.bands()
 
@@ -192,7 +189,7 @@ class _Parts:
 
 def _key(values: tuple[float, ...]) -> tuple[float, ...]:
     """The same for values that differ only by rounding."""
-    return tuple(round(math.log(value), 10) for value in values)
+    return tuple([round(math.log(value) * 1e10) for value in values])
 
 
 def _cholesky(bands: Floats) -> Floats:
@@ -202,11 +199,31 @@ def _cholesky(bands: Floats) -> Floats:
     return np.asarray(factor)
 
 
-def _sums(log_determinant: float, left: Floats, right: Floats) -> Sums:
+def _narrow_sums(residuals: Floats, pivots: Floats, beside: Floats | None = None) -> Sums:
+    """Under a diagonal covariance, or one with a band `beside` the diagonal."""
+    if beside is None:
+        return _sums(pivots, residuals, residuals / pivots)
+    pivots, _, solved, failed = lapack.dptsv(pivots, beside, residuals.T)
+    if failed:
+        raise Singular
+    return _sums(pivots, residuals, solved.T)
+
+
+def _wide_sums(residuals: Floats, factor: Floats) -> Sums:
+    """Under a covariance with two bands beside the diagonal, from its Cholesky factor."""
+    # LAPACK solves twice as fast with a unit diagonal and the transpose of an upper triangle.
+    upper = np.empty_like(factor)
+    np.divide(factor[1, :-1], factor[0, :-1], out=upper[1, 1:])
+    np.divide(factor[2, :-2], factor[0, :-2], out=upper[0, 2:])
+    solved = lapack.dtbtrs(upper, residuals.T, uplo="U", trans="T", diag="U")[0].T
+    pivots = factor[0] * factor[0]
+    return _sums(pivots, solved, solved / pivots)
+
+
+def _sums(pivots: Floats, left: Floats, right: Floats) -> Sums:
+    log_determinant = float(np.add.reduce(np.log(pivots)))
     # Row by row, since BLAS is slow at a product that is long and only three wide.
-    xx, xy, x, yy, y, information = (
-        float(left[i] @ right[j]) for i in range(3) for j in range(i, 3)
-    )
+    (xx, xy, x), (_, yy, y), (_, _, information) = np.vecdot(left[:, None], right).tolist()
     if not (information > 0 and math.isfinite(log_determinant + xx + yy)):
         raise Singular
     mean = x / information, y / information

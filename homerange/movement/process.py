@@ -5,7 +5,7 @@ is an autoregression whose residuals are correlated with their neighbours at mos
 dense covariance becomes a banded one, and no step needs a loop over the fixes.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import exprel
@@ -26,8 +26,7 @@ def autocorrelation(taus: Taus, lags: Floats) -> Floats:
     return np.asarray(np.exp(-slow * lags) * (1 + slow * _glide(slow, 1 / min(taus), lags)))
 
 
-@dataclass(frozen=True)
-class Recursion:
+class Recursion(NamedTuple):
     """residual[i] = z[i] − first[i] z[i − 1] − second[i] z[i − 2]"""
 
     first: Floats
@@ -57,11 +56,13 @@ class Recursion:
 
     def error_bands(self, variance: Floats) -> Floats:
         """What independent errors of these variances add to `bands`."""
-        first, second = np.append(self.first[1:], 0), np.append(self.second[2:], [0, 0])
-        bands = np.array([variance, -first * variance, -second * variance], order="F")
-        bands[0, 1:] -= first[:-1] * bands[1, :-1]
-        bands[0, 2:] -= second[:-2] * bands[2, :-2]
-        bands[1, 1:] -= first[:-1] * bands[2, :-1]
+        bands = np.zeros((3, len(variance)), order="F")
+        first, second = self.first[1:], self.second[2:]
+        near, far = first * variance[:-1], second * variance[:-2]
+        bands[0], bands[1, :-1], bands[2, :-2] = variance, -near, -far
+        bands[0, 1:] += first * near
+        bands[0, 2:] += second * far
+        bands[1, 1:-1] += first[:-1] * far
         return bands
 
 
@@ -78,7 +79,7 @@ class Schedule:
 
     def recursion(self, taus: Taus) -> Recursion:
         table = np.zeros((4, len(self._now)))
-        steps = np.append(self.steps, 1000 * max(taus, default=0))
+        steps = np.concatenate([self.steps, [1000 * max(taus, default=0)]])
         if not taus:
             table[2] = 1
         elif len(taus) == 1:
@@ -111,7 +112,7 @@ def _transitions(slow: float, fast: float, steps: Floats) -> Floats:
     b, kept = decay * glide, 1 - fast * glide
     xx = -np.expm1(-2 * slow * steps) - slow * decay * b * (2 + total * glide)
     # That difference loses its digits on steps far below τv.
-    few = np.searchsorted(steps[:-1], 2e-3 / total)
+    few = steps[:-1].searchsorted(2e-3 / total)
     if few:
         t = steps[:few]
         series = 1 / 3 - total * t / 4 + (7 * total**2 / 12 - product / 3) * t**2 / 5

@@ -49,7 +49,7 @@ def _fitted(instants: Instants, *, noise: bool) -> list[Candidate]:
     found = exact_candidates(data, timed=instants.timed)
     best = min(found, key=lambda candidate: candidate.aicc)
     if instants.variance is not None and _error_matters(best, instants.variance):
-        noisy = [with_known_error(candidate) for candidate in found]
+        noisy = with_known_error(found)
         # A collar at rest moves no more than its error, which would leave no range at all.
         still = replace(best.form, order=0, elliptical=False, error="known")
         nothing = still.cost(np.log([1e-9 * instants.variance.mean()]))
