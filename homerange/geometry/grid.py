@@ -115,10 +115,10 @@ class Grid:
 
     def index(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Fractional rows and columns, whole at cell centres."""
-        return (
-            (self.north - self.dy / 2 - y) * (1 / self.dy),
-            (x - (self.west + self.dx / 2)) * (1 / self.dx),
-        )
+        row, column = self.north - self.dy / 2 - y, x - (self.west + self.dx / 2)
+        row *= 1 / self.dy
+        column *= 1 / self.dx
+        return row, column
 
     def position(self, row: Floats, column: Floats) -> tuple[Floats, Floats]:
         """The inverse of `index`."""

@@ -1,11 +1,15 @@
 """Linear binning: each point's weight is shared among the four cell centres around it."""
 
+from functools import partial, reduce
+
 import numpy as np
+from numpy.typing import NDArray
 
 from homerange.core.arrays import Floats
+from homerange.core.threads import FEWEST_ROWS, MOST_THREADS, threaded
 from homerange.geometry.grid import Bounds, Grid, grown
 
-BLOCK = 1 << 14
+BLOCK = 1 << 15
 
 
 def around(bounds: Bounds, lattice: Grid) -> Grid:
@@ -20,30 +24,42 @@ def bin_points(x: Floats, y: Floats, weights: Floats | None, grid: Grid) -> Floa
     >>> bin_points(np.array([0.75]), np.array([1.5]), None, grid).tolist()
     [[0.75, 0.25], [0.0, 0.0]]
     """
-    # A complex number carries the shares of a cell and its eastern neighbour in one addition.
+    starts = range(0, len(x), BLOCK)
+    # Each thread fills a grid of its own, which pays only with more points than cells. The number
+    # of parts owes nothing to the machine, so that every machine rounds alike.
+    parts = min(len(x) // max(grid.size, FEWEST_ROWS // 2), MOST_THREADS) or 1
+    task = partial(_paired_shares, x, y, weights, grid)
+    pairs = reduce(np.add, threaded(task, [starts[at::parts] for at in range(parts)], len(x)))
+    counts = pairs.real - pairs.imag
+    counts[1:] += pairs.imag[:-1]
+    return counts.reshape(grid.shape)
+
+
+def _paired_shares(
+    x: Floats, y: Floats, weights: Floats | None, grid: Grid, starts: range
+) -> NDArray[np.complex128]:
+    """A complex number adds a row's share and the eastern cell's part of it at once."""
     pairs = np.zeros(grid.size, dtype=complex)
-    shares = np.empty((2, min(len(x), BLOCK)), dtype=complex)
-    for start in range(0, len(x), BLOCK):
+    shares = np.empty(min(len(x), BLOCK), dtype=complex)
+    for start in starts:
         block = slice(start, start + BLOCK)
         down, across = grid.index(x[block], y[block])
         row, column = np.floor(down), np.floor(across)
         down -= row
         across -= column
         row *= grid.columns
-        cell = (row + column).astype(np.intp)
-        if weights is None:
-            up = 1 - down
-        else:
-            down *= weights[block]
-            up = weights[block] - down
-        for offset, share, both in zip((0, grid.columns), (up, down), shares, strict=True):
-            both = both[: len(cell)]
-            np.multiply(share, across, out=both.imag)
-            np.subtract(share, both.imag, out=both.real)
-            np.add.at(pairs[offset:], cell, both)
-    counts = pairs.real.copy()
-    counts[1:] += pairs.imag[:-1]
-    return counts.reshape(grid.shape)
+        row += column
+        cell, both = row.astype(np.intp), shares[: len(row)]
+        whole = 1 if weights is None else weights[block]
+        if weights is not None:
+            down *= whole
+        both.real = down
+        np.multiply(down, across, out=both.imag)
+        np.add.at(pairs[grid.columns :], cell, both)
+        np.subtract(whole, down, out=both.real)
+        np.multiply(both.real, across, out=both.imag)
+        np.add.at(pairs, cell, both)
+    return pairs
 
 
 def bin_within(x: Floats, y: Floats, weights: Floats | None, grid: Grid) -> Floats:

@@ -105,8 +105,8 @@ def _convolve(counts: Floats, taps: Floats, top: int, left: int, target: Grid) -
     values = fft.irfft(rows, sizes[1], axis=1)[:, windows[1]]
     result = np.zeros(target.shape)
     # Rounding leaves noise of either sign where the density is zero.
-    np.multiply(values, values > 1e-13 * values.max(), out=result[places[0], places[1]])
-    return np.abs(result, out=result)
+    np.copyto(result[places[0], places[1]], values, where=values > 1e-13 * values.max())
+    return result
 
 
 def _spectrum(values: Floats, sizes: list[int]) -> np.ndarray:
