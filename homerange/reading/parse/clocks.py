@@ -68,6 +68,8 @@ def time_of_day(column: pd.Series) -> tuple[Floats, pd.Categorical]:
         return _total_seconds(column), uniform(len(column))
     typed = pc.replace_substring_regex(text(column), r"^(\d+)\.(\d+)\.(\d+)$", r"\1:\2:\3")
     _, seconds, zones = split_clock(typed)
+    if np.isfinite(seconds).all():
+        return seconds, zones
     counts = numbers(column, small=True)
     known = counts[np.isfinite(counts)]
     if len(known) > np.isfinite(seconds).sum():
