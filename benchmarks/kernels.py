@@ -22,7 +22,7 @@ def ours(xy, h, kernel):
 
 
 def kdepy(bench):
-    for n in (10**3, 10**5, 10**7):
+    for n in (10**3, 10**4, 10**5, 10**6, 5 * 10**6, 10**7):
         for kernel in ("gaussian", "epanechnikov"):
             yield _against_kdepy(n, kernel)
 
@@ -45,7 +45,7 @@ def _against_kdepy(n, kernel):
         for values in (ours(xy, radius, kernel)[::-1].T.ravel(), theirs())
     ]
     what = f"KDEpy, {kernel}, {n:,} points (errors {errors[0]:.0e} and {errors[1]:.0e})"
-    return faster(what, best(lambda: ours(xy, radius, kernel)), best(theirs), 5)
+    return faster(what, best(lambda: ours(xy, radius, kernel)), best(theirs), 10)
 
 
 def kernsmooth(bench):

@@ -3,12 +3,14 @@
 import tracemalloc
 from functools import partial
 
+import numpy as np
+
 import homerange as hr
 from benchmarks.timing import best, dearer, faster
 
 
-def default(frame):
-    return hr.estimate(frame).isopleths()
+def default(frame, **options):
+    return hr.estimate(frame, **options).isopleths()
 
 
 def ctmm(bench):
@@ -36,6 +38,23 @@ def long_tracks(bench):
         )
 
 
+def location_error(bench):
+    """The error is about a quarter of a step, and the same noisy fixes are fitted without it."""
+    clean = hr.simulate(200_000, interval="5min", tau_position="6h", tau_velocity="10min", seed=0)
+    rng, table = np.random.default_rng(0), clean[["time"]].join(clean.get_coordinates())
+    exact = best(partial(default, clean), fewest=2)
+    for what, spread, stated in (("constant", 0, 20), ("for each fix", 0.4, "sd")):
+        errors = 20 * rng.lognormal(0, spread, len(table))
+        noisy = table.assign(sd=errors)
+        noisy[["x", "y"]] += errors[:, None] * rng.normal(size=(len(table), 2))
+        known, ignored = (
+            best(partial(default, noisy, crs=clean.crs, location_error=error), fewest=2)
+            for error in (stated, 0)
+        )
+        yield dearer(f"No stated error: 200,000 fixes with an error, {what}", known, ignored, 2.5)
+        yield dearer("The same against fixes that have no noise", known, exact, 2.5)
+
+
 def _peak(function):
     tracemalloc.start()
     function()
@@ -44,4 +63,4 @@ def _peak(function):
     return peak
 
 
-CASES = [ctmm, long_tracks]
+CASES = [ctmm, long_tracks, location_error]

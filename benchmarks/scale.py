@@ -5,7 +5,7 @@ import shutil
 import pyarrow as pa
 import pyarrow.csv
 
-from benchmarks.timing import dearer, faster, herd, python
+from benchmarks.timing import dearer, faster, herd, python, span
 
 
 def archive(bench, animals, fixes):
@@ -45,4 +45,13 @@ def two_cores(bench):
     yield faster("One core: 10,000,000 fixes, the default, on two", *times, 1.7)
 
 
-CASES = [ten_million, two_cores]
+def tiny_groups(bench):
+    path = archive(bench, 1000, 8)
+    href = estimate(bench, path, "--no-pictures", "--bandwidth", "href")[0]
+    for what, options in (("no pictures", ["--no-pictures"]), ("with pictures", [])):
+        seconds = estimate(bench, path, *options)[0]
+        name = f"href with no pictures: 1,000 groups of 8 fixes, the default, {what}"
+        yield name, span(seconds), span(href), f"{seconds / href:.3g}× the cost", ""
+
+
+CASES = [ten_million, two_cores, tiny_groups]
