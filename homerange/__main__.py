@@ -45,7 +45,7 @@ class Stopper:
 
 def run() -> None:
     """Run the command. A signal ends it with 128 plus the signal's number."""
-    stopper = Stopper()
+    stopper, failed = Stopper(), True
     try:
         for each in SIGNALS:
             if signal.getsignal(each) != signal.SIG_IGN:  # as nohup leaves it
@@ -56,11 +56,14 @@ def run() -> None:
         from homerange.cli import main
 
         main(prog_name="homerange", obj="process")
+    except SystemExit as ending:
+        failed = bool(ending.code)  # for the app, Ctrl-C is the proper end
+        raise
     finally:
         stopper.ended = True
         for each in SIGNALS:
             signal.signal(each, signal.SIG_IGN)
-        if stopper.received:
+        if stopper.received and failed:
             with suppress(OSError):  # the terminal may have gone
                 print("Interrupted.", file=sys.stderr)
             sys.exit(128 + stopper.received)

@@ -16,6 +16,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, ParamSpec, TypeVar
@@ -93,6 +94,12 @@ def borrowed() -> Iterator[Pool]:
             stack.pop_all()
 
 
+def _module_path() -> list[str]:
+    """Ours, less the working folder: that may have changed since, to one full of users' files."""
+    path, home = [str(each) for each in sys.path if each], str(Path(__file__).parents[2])
+    return path if home in path else [home, *path]
+
+
 def _load(module: str) -> None:
     import_module(module)
 
@@ -101,7 +108,7 @@ class _Worker:
     def __init__(self) -> None:
         # In a group of its own it is spared the terminal's Ctrl-C, which is for the parent.
         self.process = subprocess.Popen(
-            [sys.executable, "-c", START, *map(str, sys.path)],
+            [sys.executable, "-c", START, *_module_path()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | ONE_THREAD,

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize
 
+from homerange.movement import candidates
 from homerange.movement.bandwidth import best_smoothing
 from homerange.movement.likelihood import Likelihood
 from homerange.movement.process import autocorrelation
@@ -100,3 +101,16 @@ def test_the_variogram_is_the_mean_over_all_pairs():
     np.testing.assert_allclose(
         found.semivariance, [halves[lags == lag].mean() for lag in found.lag]
     )
+
+
+def test_a_search_that_starts_on_a_sample_finds_the_same_optimum(monkeypatch):
+    rng, times = np.random.default_rng(4), np.arange(1600) * 300.0
+    errors = rng.uniform(0.01, 0.05, len(times)) ** 2
+    points = draw_track(times, (20_000, 600), np.diag([2, 1]), rng)
+    points += np.sqrt(errors)[:, None] * rng.normal(size=points.shape)
+    exact = candidates.exact_candidates(Likelihood(times, points, errors), timed=True)
+    direct = [each.cost for each in candidates.with_known_error(exact)]
+    monkeypatch.setattr(candidates, "SEARCHED_FIXES", 100)
+    sampled = [each.cost for each in candidates.with_known_error(exact)]
+    assert sampled != direct
+    assert sampled == pytest.approx(direct, abs=0.05)
