@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 WORTH_STARTING_WORKERS = 2.0
 """Seconds of work still to do. A worker takes about one to start."""
-SECONDS_PER_TASK = 0.05
+SECONDS_PER_TASK = 0.2
 SECONDS_BETWEEN_REPORTS = 0.2
 REMOTE_WORKERS = 16
 """Assumed, unless `jobs` says otherwise."""
@@ -91,7 +91,9 @@ def _helped(
     pending: deque[_Batch[Item, Result]] = deque()
     while True:
         ahead = TASKS_PER_WORKER * (pool.size + 1) if pool.size else 1
-        while len(pending) < ahead and (batch := list(islice(items, pace.batch_size))):
+        # Batches shrink towards the end, so that everyone finishes together.
+        size = max(min(pace.batch_size, count // (2 * ahead)), 1)
+        while len(pending) < ahead and (batch := list(islice(items, size))):
             pending.append(_Batch(batch, pool.submit(task, batch) if pool.size else Future()))
         if not pending:
             return
@@ -136,7 +138,7 @@ class _Pace:
 
     @property
     def batch_size(self) -> int:
-        return max(int(SECONDS_PER_TASK / each), 1) if (each := self.seconds_for(1)) else 1
+        return int(SECONDS_PER_TASK / each) if (each := self.seconds_for(1)) else 1
 
 
 def _farmed(
