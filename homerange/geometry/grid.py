@@ -9,6 +9,7 @@ from affine import Affine
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import LimitError
+from homerange.core.threads import threaded
 
 Bounds = tuple[float, float, float, float]
 """(minx, miny, maxx, maxy)"""
@@ -17,7 +18,8 @@ MAX_CELLS = 50_000_000
 
 
 def extent(x: Floats, y: Floats) -> Bounds:
-    return float(x.min()), float(y.min()), float(x.max()), float(y.max())
+    across, up = threaded(lambda axis: (float(axis.min()), float(axis.max())), (x, y), x.size)
+    return across[0], up[0], across[1], up[1]
 
 
 def grown(bounds: Bounds, across: float, up: float) -> Bounds:
