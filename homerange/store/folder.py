@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
@@ -94,6 +95,9 @@ def _write_groups(study: Study, stage: Path, names: Names, encoder: Encoder) -> 
     ranges: list[HomeRange] = []
     with closing(study.results(encoder)) as results:
         for result, files in results:
+            if encoder.keep_fixes and not ranges:
+                # Pictures will follow. Loading matplotlib now leaves no worker idle meanwhile.
+                import_module("homerange.store.pictures")
             stem = names[result.id]
             for name, content in files.items():
                 path = stage / name.format(stem)
