@@ -89,8 +89,7 @@ async def start(request: Request) -> Response:
 
 
 def status(request: Request) -> Response:
-    (task := _task(request)).ended.wait(SECONDS_TO_WAIT)
-    return JSONResponse(task.status)
+    return JSONResponse(_task(request).status(SECONDS_TO_WAIT))
 
 
 def cancel(request: Request) -> Response:
@@ -108,11 +107,11 @@ def forget(request: Request) -> Response:
 def download(request: Request) -> Response:
     tasks, source = request.app.state.tasks, _task(request)
     asked: dict[str, Any] = {"folder": source.folder, "kind": request.path_params["kind"]}
-    asked["files"] = source.status.get("answer", {}).get("own", [])
-    (task := tasks[tasks.start("bundle", asked)]).ended.wait()
-    if "answer" not in task.status:
-        return PlainTextResponse(task.status["question"]["text"], 400)
-    return _attachment(task.status["answer"])
+    asked["files"] = source.status(0).get("answer", {}).get("own", [])
+    made = tasks[tasks.start("bundle", asked)].status()
+    if "answer" not in made:
+        return PlainTextResponse(made["question"]["text"], 400)
+    return _attachment(made["answer"])
 
 
 def task_file(request: Request) -> Response:

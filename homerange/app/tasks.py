@@ -1,96 +1,92 @@
-"""Each piece of work runs in a process of its own kind, so that it can be stopped at once.
+"""Each piece of work has a worker process to itself, so that it can be stopped at once.
 
 The page stays responsive meanwhile, and a library that crashes takes nothing else with it.
 """
 
-import multiprocessing
+import json
 import threading
-from dataclasses import dataclass, field
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from secrets import token_hex
 from shutil import rmtree
 from typing import Any
 
-from homerange.app.worker import work_for
+from homerange.app import worker
+from homerange.run.pool import Pool
 
 MOST_IDLE = 2
-CRASHED = (
-    "The work stopped without a result, most likely because this computer ran out of memory. "
-    "Try with fewer animals, or with larger cells."
-)
-
-
-class Worker:
-    """A process that takes one task after another, so that its libraries are loaded once."""
-
-    def __init__(self, root: Path) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, its_end = context.Pipe()
-        self.process = context.Process(target=work_for, args=(its_end, root))
-        self.process.start()
-        its_end.close()
-
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.join()
+"""Workers take one task after another, so that their libraries are loaded once."""
+CRASHED = {
+    "title": "Is the job too large?",
+    "text": "The work stopped without a result, most likely because this computer ran out of "
+    "memory. Try with fewer animals, or with larger cells.",
+}
 
 
 @dataclass
 class Task:
     folder: Path
-    worker: Worker | None
+    outcome: Future[dict[str, Any]]
+    pool: Pool | None
     """None once it has ended."""
-    status: dict[str, Any] = field(default_factory=dict)
-    """The latest `progress`; and in the end an `answer`, a `question` or `cancelled`."""
-    ended: threading.Event = field(default_factory=threading.Event)
+    cancelled: bool = False
+
+    def status(self, patience: float | None = None) -> dict[str, Any]:
+        """Its `answer`, a `question` or `cancelled`; or after so many seconds, its `progress`."""
+        ended = wait([self.outcome], patience).done
+        if self.cancelled:
+            return {"cancelled": True}
+        if ended:
+            return {"question": CRASHED} if self.outcome.exception() else self.outcome.result()
+        with suppress(OSError, ValueError):  # it may be being written
+            return {"progress": json.loads((self.folder / worker.PROGRESS).read_bytes())}
+        return {}
 
 
 class Tasks:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._tasks: dict[str, Task] = {}
-        self._idle = [Worker(root)]
+        self._idle = [self._new_pool()]
         self._lock = threading.Lock()
 
     def __getitem__(self, id: str) -> Task:
         return self._tasks[id]
 
-    def start(self, work: str, request: dict[str, Any]) -> str:
-        id = token_hex(16)
-        with self._lock:
-            self._idle = [each for each in self._idle if each.process.is_alive()]
-            worker = self._idle.pop() if self._idle else Worker(self.root)
-            self._tasks[id] = task = Task(self.root / id, worker)
-        task.folder.mkdir()
-        order = (work, task.folder, request)
-        threading.Thread(target=self._follow, args=(task, worker, order), daemon=True).start()
-        return id
+    def _new_pool(self) -> Pool:
+        (pool := Pool()).grow(1)
+        pool.submit(worker.prepare, self.root)
+        return pool
 
-    def _follow(self, task: Task, worker: Worker, order: object) -> None:
-        try:
-            worker.pipe.send(order)
-            while "progress" in (status := worker.pipe.recv()):
-                task.status = status
-        except (EOFError, OSError):
-            status = {"question": {"title": "Is the job too large?", "text": CRASHED}}
+    def start(self, work: str, request: dict[str, Any]) -> str:
+        (folder := self.root / token_hex(16)).mkdir()
         with self._lock:
-            if task.worker is None:
-                status = {"cancelled": True}
-            elif len(self._idle) < MOST_IDLE:
-                self._idle.append(worker)
-            else:
-                worker.stop()
-            task.worker, task.status = None, status
-        task.ended.set()
+            pool = self._idle.pop() if self._idle else self._new_pool()
+            task = Task(folder, pool.submit(worker.outcome, work, folder, request), pool)
+            self._tasks[folder.name] = task
+        task.outcome.add_done_callback(partial(self._release, task))
+        return folder.name
+
+    def _release(self, task: Task, outcome: Future[dict[str, Any]]) -> None:
+        with self._lock:
+            pool, task.pool = task.pool, None
+            if pool and len(self._idle) < MOST_IDLE and not outcome.exception():
+                self._idle.append(pool)
+            elif pool:
+                pool.shutdown()
 
     def cancel(self, id: str) -> None:
         """Stop a task that is under way. One that has ended keeps its results."""
         with self._lock:
             task = self._tasks[id]
-            worker, task.worker = task.worker, None
-            if worker is not None:
-                worker.stop()
-                self._idle = self._idle or [Worker(self.root)]
+            pool, task.pool = task.pool, None
+            if pool is not None:
+                task.cancelled = True
+                pool.shutdown()
+                self._idle = self._idle or [self._new_pool()]
                 rmtree(task.folder, ignore_errors=True)
 
     def forget(self, id: str) -> None:
@@ -100,6 +96,5 @@ class Tasks:
 
     def close(self) -> None:
         with self._lock:
-            for worker in (*self._idle, *(task.worker for task in self._tasks.values())):
-                if worker is not None:
-                    worker.stop()
+            for pool in filter(None, (*self._idle, *(t.pool for t in self._tasks.values()))):
+                pool.shutdown()

@@ -1,14 +1,13 @@
-"""A worker process: it does the tasks that the server sends, and tells how each is going."""
+"""What a worker process does with a task, and how it tells of its progress."""
 
-import multiprocessing
+import json
 import os
-import signal
 import tempfile
-import threading
 import time
 import traceback
-from contextlib import chdir, suppress
-from dataclasses import asdict
+from contextlib import chdir
+from dataclasses import asdict, dataclass
+from importlib import import_module
 from pathlib import Path
 from shutil import rmtree
 from typing import Any
@@ -16,34 +15,27 @@ from typing import Any
 from homerange.app.wording import Question, question
 from homerange.core.errors import InputError
 from homerange.core.progress import Progress, told_to
+from homerange.run.worker import last_steps
 
+PROGRESS = "progress.json"
 SECONDS_BETWEEN_REPORTS = 0.1
 
 
-def work_for(pipe: Any, root: Path) -> None:
-    # The terminal's signals reach us too. We go when the server does.
-    for name in ("SIGINT", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.SIG_IGN)
-    threading.Thread(target=_clear_up_after_server, args=[root], daemon=True).start()
-    # Tasks run among the user's files, which further processes must not take for modules.
-    os.environ["PYTHONSAFEPATH"] = "1"
+def prepare(root: Path) -> None:
+    """Load the libraries while the user is still finding a file."""
+    # A server that is killed, or whose window is closed, can't remove its own folder.
+    last_steps.extend([lambda: os.chdir(root.parent), lambda: rmtree(root, ignore_errors=True)])
     os.environ["TMPDIR"] = tempfile.tempdir = str(root)
+    import_module("homerange.app.work")
+
+
+def outcome(work: str, folder: Path, request: dict[str, Any]) -> dict[str, Any]:
     from homerange.app.work import WORK
 
-    with suppress(EOFError, OSError):
-        while True:
-            work, folder, request = pipe.recv()
-            with told_to(_Reporter(pipe)):
-                pipe.send(_outcome(WORK[work], folder, request))
-    threading.Event().wait()  # the server has gone, and the other thread is clearing up
-
-
-def _outcome(work: Any, folder: Path, request: dict[str, Any]) -> dict[str, Any]:
     (files := folder / "files").mkdir()
     try:
-        with chdir(files):
-            return {"answer": work(folder, request)}
+        with chdir(files), told_to(_Reporter(folder / PROGRESS)):
+            return {"answer": WORK[work](folder, request)}
     except (InputError, Question) as error:
         return {"question": question(error, request.get("values", {}))}
     except Exception as error:
@@ -55,20 +47,13 @@ def _outcome(work: Any, folder: Path, request: dict[str, Any]) -> dict[str, Any]
         return {"question": {"title": "That did not work.", "text": text}}
 
 
+@dataclass
 class _Reporter:
-    def __init__(self, pipe: Any) -> None:
-        self._pipe, self._stage, self._time = pipe, "", 0.0
+    path: Path
+    stage: str = ""
+    due: float = 0
 
     def __call__(self, progress: Progress) -> None:
-        if progress.stage != self._stage or time.monotonic() > self._time:
-            self._stage, self._time = progress.stage, time.monotonic() + SECONDS_BETWEEN_REPORTS
-            self._pipe.send({"progress": asdict(progress)})
-
-
-def _clear_up_after_server(root: Path) -> None:
-    """A server that is killed, or whose window is closed, can't remove its own folder."""
-    if server := multiprocessing.parent_process():
-        server.join()
-        os.chdir(root.parent)
-        rmtree(root, ignore_errors=True)
-        os._exit(0)
+        if progress.stage != self.stage or time.monotonic() > self.due:
+            self.stage, self.due = progress.stage, time.monotonic() + SECONDS_BETWEEN_REPORTS
+            self.path.write_bytes(json.dumps(asdict(progress)).encode())

@@ -6,6 +6,7 @@ Its input closes when its parent ends, however that happens, and the worker then
 import os
 import pickle
 import traceback
+from collections.abc import Callable
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO
@@ -14,6 +15,8 @@ import cloudpickle
 
 GREETING = b"homerange worker\n"
 """Ends whatever Python printed as it started."""
+last_steps: list[Callable[[], object]] = []
+"""What this worker is to do if it outlives its parent."""
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:
@@ -39,6 +42,14 @@ def serve() -> None:
         while True:
             send(outgoing, _outcome(calls.get()))
     finally:
+        _end()
+
+
+def _end() -> None:
+    try:
+        for step in last_steps:
+            step()
+    finally:
         os._exit(1)
 
 
@@ -54,7 +65,7 @@ def _listen(pipe: IO[bytes], calls: SimpleQueue[bytes]) -> None:
         while True:
             calls.put(receive(pipe))
     finally:
-        os._exit(1)
+        _end()
 
 
 def _outcome(call: bytes) -> bytes:

@@ -1,6 +1,7 @@
 """Who the server answers, where files go, and what is left when it stops."""
 
 import http.client
+import json
 import os
 import signal
 import socket
@@ -68,11 +69,17 @@ def test_a_port_in_use_is_a_plain_message(run):
     assert "leave out --port" in result.output
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_nothing_is_left_when_it_stops(serving, tmp_path, stop):
     with serving(tmp_path) as server:
         send(server, "uploads/one?name=deer.csv", "PUT", "x,y")
         assert list(tmp_path.rglob("deer.csv"))
+        if stop == signal.SIGKILL:  # then a worker clears up, once it has started
+            task = json.loads(
+                send(server, "tasks", "POST", '{"work": "sample", "name": "deer"}').text
+            )
+            while "answer" not in send(server, f"tasks/{task['id']}").text:
+                pass
         (os.killpg if stop == signal.SIGINT else os.kill)(server.pid, stop)
         # The workers share the pipe, so this also waits for them to end.
         assert "Traceback" not in server.communicate(timeout=30)[1]
