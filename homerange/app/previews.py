@@ -30,7 +30,7 @@ from homerange.screen.edited import BY_HAND, JUDGEMENTS, MARKS, id_among
 from homerange.sport.record import match_run
 from homerange.sport.study import heatmap_study
 
-PLACES = "places.parquet"
+PLACES = "places.arrow"
 """Each point's row in the input, for edits to name it by."""
 RESTORABLE = (*MARKS, *JUDGEMENTS, BY_HAND)
 
@@ -57,7 +57,7 @@ def animals(folder: Path, choices: Choices) -> dict[str, Any]:
         )
         _write(folder, distance=_displacements(fixes, order, edges))
     columns = {name: getattr(fixes, name)[order] for name in ("id", "file", "row", "x", "y")}
-    pd.DataFrame(columns).to_parquet(folder / PLACES, compression=None)
+    pd.DataFrame(columns).to_feather(folder / PLACES, compression="uncompressed")
     totals, windows = fixes.id.value_counts(), _windows(options, fixes)
     left_out = set(fixes.id[fixes.excluded == LEFT_OUT].unique())
     groups = [

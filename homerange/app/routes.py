@@ -125,7 +125,9 @@ def _attachment(path: Path) -> Response:
     """Never shown as a page, whatever it holds."""
     if not path.is_file():
         raise HTTPException(404, "That is not a file. The zip of the whole folder has them all.")
-    return FileResponse(path, filename=path.name, media_type="application/octet-stream")
+    response = FileResponse(path, filename=path.name, media_type="application/octet-stream")
+    response.chunk_size = 1 << 22
+    return response
 
 
 def _task(request: Request) -> Task:

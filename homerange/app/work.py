@@ -120,7 +120,7 @@ def edit(folder: Path, request: Json) -> Json:
     options, change = Reading.pick(Choices.of(folder, request).given), request["change"]
     table = edits.no_edits() if options.edits is None else read_edits(options)
     if "points" in change:
-        places = pd.read_parquet(within(folder.parent, change["preview"]) / previews.PLACES)
+        places = pd.read_feather(within(folder.parent, change["preview"]) / previews.PLACES)
         table = edits.with_fixes(table, change["action"], places.iloc[change["points"]])
     elif "window" in change:
         table = edits.with_window(table, change["id"], *change["window"])

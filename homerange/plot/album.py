@@ -1,7 +1,7 @@
 """Figures into files."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from homerange.plot.fonts import fit_fonts
 from homerange.plot.png import Pixels, png
 from homerange.plot.text import any_letters
+from homerange.results.home_range import HomeRange
 
 DPI, PRINT_DPI = 200, 300
 MOST_WAITING = 4
@@ -89,6 +90,12 @@ class Album:
     def wait(self, left: int = 0) -> None:
         while len(self._waiting) > left:
             self._waiting.popleft().result()
+
+
+Load = Callable[[HomeRange], HomeRange]
+"""Gives a result its surface, which is only read when its picture is drawn."""
+Commission = Callable[[Album, Load], None]
+"""Adds some pictures to an album. It holds all that it needs, so any process can do it."""
 
 
 @contextmanager

@@ -2,9 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,12 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from pyproj import CRS
 
-from homerange.core.progress import counted
 from homerange.geometry.grid import Bounds, enclosing, extent, grown
 from homerange.geometry.projection import DEGREES, equal_area, transform, unit_vectors
 from homerange.geometry.reprojection import reprojected
 from homerange.geometry.surface import Surface
 from homerange.options.saving import MOST_PICTURED, Saving
-from homerange.plot.album import Album
+from homerange.plot.album import Album, Commission, Load
 from homerange.plot.charts import areas
 from homerange.plot.context import Context
 from homerange.plot.layers import (
@@ -49,26 +47,37 @@ PANEL, HEADING, GAP, FOOTER = 3.0, 0.66, 0.28, 0.8
 """Inches."""
 
 
-def write_pictures(
-    album: Album, run: Run, ranges: Sequence[HomeRange], pictured: Iterator[HomeRange]
-) -> None:
+def commissions(run: Run, ranges: Sequence[HomeRange]) -> Iterator[Commission]:
     """map.png, and map-2.png and so on; map-all.png for several; areas.png for split animals."""
-    show_fixes = run.plan[Saving].show_fixes
+    show_fixes, pictured = run.plan[Saving].show_fixes, ranges[:MOST_PICTURED]
     context = context_of(run) if show_fixes else None
+    frames = shared_frames(pictured, run.levels, show_fixes=show_fixes)
+    for page, start in enumerate(range(0, len(pictured), PANELS_PER_PAGE)):
+        name, some = f"map-{page + 1}" if page else "map", pictured[start:][:PANELS_PER_PAGE]
+        yield partial(_add_sheet, name, some, run.levels, context, frames)
+    if len(found := [each for each in pictured if each.has_area]) > 1:
+        yield partial(_add, "map-all", partial(overview, found, run.levels, context))
     if ranges and "group" in ranges[0].extras:
-        album.add(figure_of(partial(areas, summary(ranges, run.levels))), "areas")
-    ranges = ranges[:MOST_PICTURED]
-    pictured = islice(pictured, MOST_PICTURED)
-    frames = shared_frames(ranges, run.levels, show_fixes=show_fixes)
-    pages = iter(lambda: list(islice(pictured, PANELS_PER_PAGE)), [])
-    for page, some in enumerate(
-        counted(pages, "drawing", math.ceil(len(ranges) / PANELS_PER_PAGE))
-    ):
-        dpi = 300 if len(some) == 1 else 200 if len(some) <= 9 else 130
-        name = f"map-{page + 1}" if page else "map"
-        album.add(sheet(some, run.levels, context, frames), name, dpi=dpi)
-    if len(found := [each for each in ranges if each.has_area]) > 1:
-        album.add(overview(found, run.levels, context), "map-all")
+        yield partial(
+            _add, "areas", partial(figure_of, partial(areas, summary(ranges, run.levels)))
+        )
+
+
+def _add(name: str, figure: Callable[[], Figure], album: Album, load: Load) -> None:
+    album.add(figure(), name)
+
+
+def _add_sheet(
+    name: str,
+    ranges: Sequence[HomeRange],
+    levels: Sequence[float],
+    context: Context | None,
+    frames: Mapping[str, Bounds],
+    album: Album,
+    load: Load,
+) -> None:
+    dpi = 300 if len(ranges) == 1 else 200 if len(ranges) <= 9 else 130
+    album.add(sheet(list(map(load, ranges)), levels, context, frames), name, dpi=dpi)
 
 
 def context_of(run: Run) -> Context:

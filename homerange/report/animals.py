@@ -37,7 +37,7 @@ BY_WIDTH = (
 )
 
 
-def content(run: Run, ranges: Sequence[HomeRange], pictured: Iterator[HomeRange]) -> Content:
+def content(run: Run, ranges: Sequence[HomeRange]) -> Content:
     estimator, shown = estimator_for(run.plan[Estimating]), ranges[:MOST_PICTURED]
     return Content(
         title=estimator.title,

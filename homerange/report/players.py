@@ -38,8 +38,9 @@ MOST_CELLS = 60
 SOURCES = {"Parzen 1962": "Annals of Mathematical Statistics 33:1065"}
 
 
-def content(run: Run, ranges: Sequence[HomeRange], pictured: Iterator[HomeRange]) -> Content:
-    pitch, maps = pitch_of(run), list(pictured)
+def content(run: Run, ranges: Sequence[HomeRange], maps: list[HomeRange]) -> Content:
+    """`maps` are the first of the ranges, with their surfaces."""
+    pitch = pitch_of(run)
     showing = Showing.of(run, maps, pitch.styled({"transparent": False}))
     maps = in_lineup(maps, showing)
     traces = isopleth_traces(maps, run.levels, pitch.crs)

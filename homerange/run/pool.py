@@ -29,8 +29,8 @@ from homerange.run.worker import GREETING, receive, send
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Calls = SimpleQueue[tuple[Future[Any], object, Callable[[], Any]] | None]
-"""Each with its future and its function. None tells a worker's thread to end."""
+Calls = SimpleQueue[tuple[Future[Any], object, bytes] | None]
+"""Each pickled, with its future and its function. None tells a worker's thread to end."""
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 START = "import sys; sys.path[:] = sys.argv[1:]; from homerange.run.worker import serve; serve()"
@@ -56,7 +56,8 @@ class Pool(Executor):
         self, fn: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Future[Result]:
         future: Future[Result] = Future()
-        self._calls.put((future, fn, partial(fn, *args, **kwargs)))
+        # Pickled now, since the caller may go on to change what the call holds.
+        self._calls.put((future, fn, cloudpickle.dumps(partial(fn, *args, **kwargs))))
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -84,6 +85,10 @@ def head_start(module: str) -> Iterator[None]:
             _kept.reset(token)
 
 
+def has_head_start() -> bool:
+    return _kept.get() is not None
+
+
 @contextmanager
 def borrowed() -> Iterator[Pool]:
     """The run's pool, or else a new one. A stage that is cut short leaves no work going on."""
@@ -98,6 +103,10 @@ def _module_path() -> list[str]:
     """Ours, less the working folder: that may have changed since, to one full of users' files."""
     path, home = [str(each) for each in sys.path if each], str(Path(__file__).parents[2])
     return path if home in path else [home, *path]
+
+
+def _receive_only(call: bytes) -> None:
+    pickle.loads(call)
 
 
 def _load(module: str) -> None:
@@ -127,15 +136,15 @@ class _Worker:
                     # that, so that whoever is free meanwhile can take it.
                     known = function
                     with suppress(Exception):
-                        self._run(partial(callable, call))
+                        self._run(pickle.dumps(partial(_receive_only, call)))
                 if future.set_running_or_notify_cancel():
                     try:
                         future.set_result(self._run(call))
                     except BaseException as error:
                         future.set_exception(error)
 
-    def _run(self, call: Callable[[], Any]) -> Any:
-        calls, outcomes, message = self.process.stdin, self.process.stdout, cloudpickle.dumps(call)
+    def _run(self, message: bytes) -> Any:
+        calls, outcomes = self.process.stdin, self.process.stdout
         assert calls and outcomes
         try:
             send(calls, message)

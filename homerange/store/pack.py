@@ -1,12 +1,12 @@
 """The pictures of a folder of heat maps."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, groupby
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import groupby
 
-from homerange.core.progress import counted
 from homerange.options.saving import Saving
-from homerange.plot.album import Album, Page
+from homerange.plot.album import Album, Commission, Load, Page
 from homerange.plot.heat.figures import in_lineup, portraits, sheet
 from homerange.plot.heat.scales import Showing
 from homerange.plot.heat.teams import team_shape
@@ -16,32 +16,44 @@ from homerange.sport.cards import FEWEST_IN_A_TEAM
 from homerange.store.names import Names
 
 MOST_ON_A_SLIDE = 24
+PORTRAITS_AT_ONCE = 24
+"""They share the drawing of one pitch."""
 SCREEN = (1920, 1080)
 LEAST_DPI = 144
 """A page that is longer than a slide keeps a slide's detail."""
 
 
-def write_pictures(
-    album: Album,
-    run: Run,
-    first: Sequence[HomeRange],
-    rest: Iterable[HomeRange],
-    stems: Mapping[str, str],
-) -> None:
-    """Write the squad sheet, each team's pages and each map's own picture, on one colour scale.
+def commissions(
+    run: Run, ranges: Sequence[HomeRange], first: Sequence[HomeRange], stems: Mapping[str, str]
+) -> Iterator[Commission]:
+    """The squad sheet, each team's pages and each map's own picture, on one colour scale.
 
-    The `first` maps set the scale. The `rest` only get their own pictures, so none is held.
+    The `first` of the ranges have their surfaces, and set the scale.
     """
     showing = Showing.of(run, first)
-    _add_slide(album, Page(sheet(in_lineup(first, showing), showing)), "map")
-    _write_teams(album, in_lineup(showing.maps, showing), showing)
-    maps = counted(chain(first, rest), "drawing", len(stems))
-    drawn = (each for each in maps if each.surface is not None)
-    for each, page in portraits(drawn, showing, show_fixes=run.plan[Saving].show_fixes):
+    yield partial(_add_sheet, in_lineup(first, showing), showing)
+    for start in range(0, len(ranges), PORTRAITS_AT_ONCE):
+        named = {stems[each.id]: each for each in ranges[start : start + PORTRAITS_AT_ONCE]}
+        yield partial(_add_portraits, named, showing.without_maps())
+    yield partial(_add_teams, showing)
+
+
+def _add_sheet(maps: list[HomeRange], showing: Showing, album: Album, load: Load) -> None:
+    _add_slide(album, Page(sheet(maps, showing)), "map")
+
+
+def _add_portraits(
+    named: Mapping[str, HomeRange], showing: Showing, album: Album, load: Load
+) -> None:
+    stems = {each.id: stem for stem, each in named.items()}
+    drawn = [each for each in map(load, named.values()) if each.surface is not None]
+    show_fixes = showing.words.run.plan[Saving].show_fixes
+    for each, page in portraits(drawn, showing, show_fixes=show_fixes):
         _add_slide(album, page, f"heatmaps/{stems[each.id]}")
 
 
-def _write_teams(album: Album, maps: list[HomeRange], showing: Showing) -> None:
+def _add_teams(showing: Showing, album: Album, load: Load) -> None:
+    maps = in_lineup(showing.maps, showing)
     averages, names = showing.words.run.averages, Names()
     teams = {team: list(own) for team, own in groupby(maps, lambda m: m.labels.get("team", ""))}
     for team, own in teams.items():

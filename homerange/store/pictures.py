@@ -1,7 +1,7 @@
 """The folder's pictures and its report, drawn from the rasters that have just been written."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -10,13 +10,16 @@ from homerange.analysis.base import Analysis, figures_of
 from homerange.analysis.population import Population
 from homerange.core.errors import InputError
 from homerange.core.progress import counted
+from homerange.options.estimating import Running
 from homerange.options.saving import MOST_PICTURED, Saving
 from homerange.plot import maps
-from homerange.plot.album import Album, album_in
+from homerange.plot.album import Album, Commission, Load, album_in
 from homerange.report import animals, players
 from homerange.report.page import Section, write_report
 from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
+from homerange.run.parallel import run_all
+from homerange.run.pool import has_head_start
 from homerange.store import pack
 from homerange.store.groups import with_surface
 from homerange.store.record import commands
@@ -42,20 +45,35 @@ def write_pictures(
     excluded: pd.DataFrame,
     analyses: Sequence[Analysis],
 ) -> None:
-    # Each surface is read when its picture is drawn.
-    pictured = (with_surface(each, stage, stems[each.id]) for each in ranges)
-    with album_in(stage, run.plan[Saving].picture_formats) as album:
+    load, formats = partial(_loaded, stage.absolute(), stems), run.plan[Saving].picture_formats
+    if run.command == Run.command:
+        wanted, content = maps.commissions(run, ranges), partial(animals.content, run, ranges)
+    else:
+        first = list(map(load, ranges[:MOST_PICTURED]))
+        wanted = pack.commissions(run, ranges, first, stems)
+        content = partial(players.content, run, ranges, first)
+    # Only the command shares its drawing: a Python program's styles and fonts are in one process.
+    jobs, running = list(wanted), Running(jobs=None if has_head_start() else 1)
+    list(
+        run_all(
+            partial(_draw, stage.absolute(), formats, load), jobs, len(jobs), running, "drawing"
+        )
+    )
+    with album_in(stage, formats) as album:
         for analysis in analyses:
             _draw_analysis(album, analysis, run)
-        if run.command == Run.command:
-            maps.write_pictures(album, run, ranges, pictured)
-            page = animals.content(run, ranges, pictured)
-        else:
-            first = list(islice(pictured, MOST_PICTURED))
-            pack.write_pictures(album, run, first, pictured, stems)
-            page = players.content(run, ranges, iter(first))
+        page = content()
     sections = [Section(each, [stage / f"{stem}.png" for stem in each.stems]) for each in analyses]
     write_report(stage / "report.html", run, page, excluded, sections, commands(run, analyses))
+
+
+def _loaded(stage: Path, stems: Mapping[str, str], each: HomeRange) -> HomeRange:
+    return with_surface(each, stage, stems[each.id])
+
+
+def _draw(stage: Path, formats: Sequence[str], load: Load, commission: Commission) -> None:
+    with album_in(stage, formats) as album:
+        commission(album, load)
 
 
 def _draw_analysis(album: Album, analysis: Analysis, run: Run) -> None:

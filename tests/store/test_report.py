@@ -51,7 +51,7 @@ def hover_text(page, trace=-1):
 @pytest.fixture
 def no_maps(monkeypatch):
     """The page without the folder's own maps, which take longer to draw."""
-    monkeypatch.setattr("homerange.plot.maps.write_pictures", lambda *_: None)
+    monkeypatch.setattr("homerange.plot.maps.commissions", lambda *_: [])
 
 
 def cells(page, table):

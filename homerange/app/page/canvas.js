@@ -141,7 +141,8 @@ export class Plot {
 // The box round some points, or null if none of them has a place.
 export function extent(points, x, y) {
   let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
-  for (const point of points) {
+  for (let at = 0; at < points.length; at++) {
+    const point = points[at];
     if (x[point] < left) left = x[point];
     if (x[point] > right) right = x[point];
     if (y[point] < bottom) bottom = y[point];

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -65,6 +65,12 @@ class Showing:
         if asked == "per90":
             require_minutes({each.id: self.words.card(each) for each in self.maps})
         return asked or self.words.run.measure.scale
+
+    def without_maps(self) -> Self:
+        """The same scale, light enough to send to another process."""
+        light = replace(self, maps=())
+        vars(light).update(kind=self.kind, _top=self._top)
+        return light
 
     @property
     def unit(self) -> str:
