@@ -25,6 +25,7 @@ import cloudpickle
 
 from homerange.core.errors import InputError
 from homerange.core.threads import cores
+from homerange.options.estimating import Running
 from homerange.run.worker import GREETING, receive, send
 
 Arguments = ParamSpec("Arguments")
@@ -85,8 +86,9 @@ def head_start(module: str) -> Iterator[None]:
             _kept.reset(token)
 
 
-def has_head_start() -> bool:
-    return _kept.get() is not None
+def if_started() -> Running:
+    """For work that is only shared with workers that have had a head start, as a command's have."""
+    return Running(jobs=1 if _kept.get() is None else None)
 
 
 @contextmanager

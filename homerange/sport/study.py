@@ -27,6 +27,7 @@ from homerange.results.inputs import inputs_of
 from homerange.results.sample import Sample
 from homerange.run.grouping import Group, check_count, distinct
 from homerange.run.parallel import run_all
+from homerange.run.pool import if_started
 from homerange.run.study import LocalStudy
 from homerange.sport.bandwidth import default_bandwidth
 from homerange.sport.cards import Card, Lineups, require_minutes
@@ -125,8 +126,8 @@ def heatmap_study(source: Any, plan: Plan) -> LocalStudy:
             group=group, tally=tally, enclosure=enclosure, kernel=kernel, bandwidth=bandwidth
         )
 
-    # Smoothing a tally takes less time than sending it to a worker.
-    return LocalStudy(run, fixes, groups, job_for, Running(jobs=1))
+    # Smoothing a tally is too quick to start workers for.
+    return LocalStudy(run, fixes, groups, job_for, if_started())
 
 
 def _singles(source: Any, setup: Setup) -> list[Any]:

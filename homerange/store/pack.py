@@ -32,10 +32,10 @@ def commissions(
     """
     showing = Showing.of(run, first)
     yield partial(_add_sheet, in_lineup(first, showing), showing)
+    yield partial(_add_teams, showing)
     for start in range(0, len(ranges), PORTRAITS_AT_ONCE):
         named = {stems[each.id]: each for each in ranges[start : start + PORTRAITS_AT_ONCE]}
         yield partial(_add_portraits, named, showing.without_maps())
-    yield partial(_add_teams, showing)
 
 
 def _add_sheet(maps: list[HomeRange], showing: Showing, album: Album, load: Load) -> None:

@@ -10,7 +10,6 @@ from homerange.analysis.base import Analysis, figures_of
 from homerange.analysis.population import Population
 from homerange.core.errors import InputError
 from homerange.core.progress import counted
-from homerange.options.estimating import Running
 from homerange.options.saving import MOST_PICTURED, Saving
 from homerange.plot import maps
 from homerange.plot.album import Album, Commission, Load, album_in
@@ -19,7 +18,7 @@ from homerange.report.page import Section, write_report
 from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
 from homerange.run.parallel import run_all
-from homerange.run.pool import has_head_start
+from homerange.run.pool import if_started
 from homerange.store import pack
 from homerange.store.groups import with_surface
 from homerange.store.record import commands
@@ -53,7 +52,7 @@ def write_pictures(
         wanted = pack.commissions(run, ranges, first, stems)
         content = partial(players.content, run, ranges, first)
     # Only the command shares its drawing: a Python program's styles and fonts are in one process.
-    jobs, running = list(wanted), Running(jobs=None if has_head_start() else 1)
+    jobs, running = list(wanted), if_started()
     list(
         run_all(
             partial(_draw, stage.absolute(), formats, load), jobs, len(jobs), running, "drawing"
