@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -41,7 +41,10 @@ class Input:
         location, given = typed_path(path).absolute(), spelled(os.fspath(path))
         return cls(role=role, path=given, location=location, stamp=_stamp(location))
 
-    def checksum(self) -> str | None:
+    def hashed(self) -> Self:
+        return replace(self, sha256=self._checksum())
+
+    def _checksum(self) -> str | None:
         """Of what the run read. None for a folder, and for a file that has changed since."""
         if self.positions is not None:
             return hashlib.sha256(np.ascontiguousarray(self.positions).data).hexdigest()

@@ -1,6 +1,7 @@
 """Write a study's results as they arrive."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -16,6 +17,7 @@ from homerange.options.saving import MOST_PICTURED, MOST_POINTS, Saving
 from homerange.options.sport import Drawing
 from homerange.options.written import settings
 from homerange.results.home_range import LIMITS, HomeRange, without_fixes
+from homerange.results.inputs import Input
 from homerange.results.record import Run
 from homerange.results.summary import model_table, stay_table, trip_table
 from homerange.run.study import Study, excluded_table
@@ -48,9 +50,11 @@ def write_results(
     run = replace(study.run, plan=study.run.plan.including(saving))
     crs = polygon_crs(saving, run.crs)
     _check(run, saving, analyses)
-    with staged(folder, overwrite=saving.overwrite) as stage:
+    with staged(folder, overwrite=saving.overwrite) as stage, ThreadPoolExecutor(1) as aside:
         names = Names()
         ranges = _write_groups(study, stage, names, _encoder(run, saving))
+        # A core is free from here on, and a large input takes long to hash.
+        inputs = aside.map(Input.hashed, run.inputs)
         excluded = excluded_table(study.excluded())
         _write_tables(stage, run, ranges, excluded, crs)
         for analysis in analyses:
@@ -60,6 +64,7 @@ def write_results(
             from homerange.store.pictures import write_pictures
 
             write_pictures(stage, run, ranges, names.given, excluded, analyses)
+        run = replace(run, inputs=tuple(inputs))
         write_record(stage, folder, run, ranges, names.given, len(excluded), analyses)
         report("writing", len(ranges), len(ranges))  # the last chance to cancel
     return Written(ranges, excluded)

@@ -109,7 +109,7 @@ def _write_regions(stage: Path, ranges: Sequence[HomeRange]) -> dict[str, str]:
 
 
 def _input(each: Input, folder: Path) -> dict[str, Any]:
-    entry: dict[str, Any] = {"path": each.path, "role": each.role, "sha256": each.checksum()}
+    entry: dict[str, Any] = {"path": each.path, "role": each.role, "sha256": each.sha256}
     if each.rows is not None:
         entry["rows"] = each.rows
     if each.location is not None:
