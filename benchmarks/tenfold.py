@@ -63,7 +63,7 @@ def cases(bench):
         yield "foragers", "estimate", given
     for given in (
         {},
-        {"speed": "running"},
+        {"speed": "walking"},
         {"by": "player,period"},
         {"scout": "Home 7", "against": "Home 9"},
     ):

@@ -13,6 +13,7 @@ from homerange.core.units import some
 from homerange.options.fields import flag
 from homerange.reading.columns.vocabulary import words
 
+Json = dict[str, Any]
 POSITIONS = "positions"
 COMPANIONS = words(".shx .prj .cpg .qix .sbn .sbx .qmd .qml .qpj .shp.xml .aux.xml .ovr .tfw .mid")
 """Files that are read with another of the same name, or not at all."""
@@ -28,7 +29,7 @@ class Choices:
     companions: list[str]
 
     @classmethod
-    def of(cls, folder: Path, request: dict[str, Any]) -> Self:
+    def of(cls, folder: Path, request: Json) -> Self:
         """Link the request's files into the task's folder, and give each to its option."""
         options = {item.name: item for _, item in offered(request["command"])}
         given = {name: value for name, value in request["values"].items() if name in options}
@@ -52,7 +53,7 @@ class Choices:
         return cls(request["command"], inputs, given, companions)
 
 
-def _still_to_add(files: list[dict[str, Any]]) -> Question:
+def _still_to_add(files: list[Json]) -> Question:
     names = some([file["name"] for file in files if file["id"] is None])
     text = f"The results don't hold their input. To run again, add {names}."
     return Question("Do you want to run it again?", text)

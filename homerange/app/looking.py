@@ -1,0 +1,82 @@
+"""The looks that are taken at the files before anything is estimated."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from homerange.app import previews
+from homerange.app.choices import Choices, Json
+from homerange.app.wording import Question
+from homerange.core.errors import InputError
+from homerange.options.reading import Reading
+from homerange.options.sport import PROVIDERS
+from homerange.reading.columns.vocabulary import TRACKING
+from homerange.reading.edits import is_edits
+from homerange.reading.formats.files import sources
+from homerange.reading.glance import Glance
+from homerange.sport.guessing import looks_like_sport
+from homerange.sport.tables import is_feed
+from homerange.sport.vocabulary import ON_PITCH
+from homerange.store import bundles
+from homerange.store.staging import RECORD
+
+ROWS_SHOWN = 5
+
+
+def glance(folder: Path, request: Json) -> Json:
+    """What the files are, and the first rows of the largest that has positions."""
+    choices = Choices.of(folder, request)
+    if Path(RECORD).exists() or any(bundles.holds_results(Path(p)) for p in choices.inputs):
+        return {"results": True}
+    own = [name for name in choices.inputs if is_edits(Path(name))]
+    paths = sources([name for name in choices.inputs if name not in own] or own)
+    looks = _glances(choices, sorted(paths, key=lambda path: -path.stat().st_size))
+    path, found = first = next(looks)
+    if not _has_positions(first):
+        path, found = next(filter(_has_positions, looks), first)
+    return {
+        "players": looks_like_sport(path, found),
+        "placed": _has_positions((path, found)),
+        "provider": next((p for p in PROVIDERS if is_feed(path) and p in path.name.lower()), None),
+        "companions": choices.companions,
+        "edits": own,
+        "file": path.name,
+        "layers": found.layers if found else [],
+        "columns": list(found.table.header) if found else [],
+        "rows": found.rows(ROWS_SHOWN) if found else [],
+    }
+
+
+def _glances(choices: Choices, paths: list[Path]) -> Iterator[tuple[Path, Glance | None]]:
+    options = Reading.pick({name: choices.given.get(name) for name in ("layer", "encoding")})
+    vocabulary = ON_PITCH if choices.command == "heatmap" else TRACKING
+    for path in paths:
+        yield path, Glance.at(path, vocabulary, layer=options.layer, encoding=options.encoding)
+
+
+def _has_positions(look: tuple[Path, Glance | None]) -> bool:
+    return look[1] is not None and look[1].has_positions
+
+
+def preview(folder: Path, request: Json) -> Json:
+    choices = Choices.of(folder, request)
+    read = previews.players if choices.command == "heatmap" else previews.animals
+    try:
+        return read(folder, choices)
+    except InputError as error:
+        _ask_about_stray(choices, error)
+        raise
+
+
+def _ask_about_stray(choices: Choices, error: InputError) -> None:
+    """Among files of positions, one that has none was most likely added for something else."""
+    files = [Path(name) for name in choices.inputs if Path(name).is_file()]
+    blamed = [path for path in files if error.text.startswith(path.name)]
+    if (
+        blamed
+        and not any(map(_has_positions, _glances(choices, blamed)))
+        and any(map(_has_positions, _glances(choices, files)))
+    ):
+        raise Question(
+            f"What is {blamed[0].name} for?",
+            "It holds no positions. Choose what it is in the list beside its name, or remove it.",
+        )
