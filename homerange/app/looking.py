@@ -69,14 +69,17 @@ def preview(folder: Path, request: Json) -> Json:
 
 def _ask_about_stray(choices: Choices, error: InputError) -> None:
     """Among files of positions, one that has none was most likely added for something else."""
-    files = [Path(name) for name in choices.inputs if Path(name).is_file()]
+    files = sources(choices.inputs)
     blamed = [path for path in files if error.text.startswith(path.name)]
     if (
         blamed
         and not any(map(_has_positions, _glances(choices, blamed)))
         and any(map(_has_positions, _glances(choices, files)))
     ):
-        raise Question(
-            f"What is {blamed[0].name} for?",
-            "It holds no positions. Choose what it is in the list beside its name, or remove it.",
-        )
+        text = "It holds no positions. Choose what it is in the list beside its name, or remove it."
+        if len(blamed[0].parts) > 1:
+            text = (
+                "It holds no positions. Remove the folder, and add the files that are in it, so "
+                "that you can say what each is for."
+            )
+        raise Question(f"What is {blamed[0].name} for?", text)
