@@ -15,7 +15,7 @@ call <- switch(given[1],
     lapply(c(50, 95), function(level) getverticeshr(density, level))
   },
   lscv = function() kernelUD(SpatialPoints(xy), h = "LSCV"),
-  plugin = function() ks::Hpi(xy),
+  `plugin-ks` = function() ks::Hpi(xy),
   locoh = function() LoCoH.k(SpatialPoints(xy), k = numbers[1]),
   bridge = {
     path <- as.ltraj(as.data.frame(xy), as.POSIXct(columns[, 3], tz = "UTC"), id = "a")
