@@ -36,6 +36,10 @@ class Kernel:
     def __call__(self, squared: Floats, dimension: int = 2) -> Floats:
         return self.profile(squared, dimension) / self.integral(dimension)
 
+    def __reduce__(self) -> tuple[Callable[[str], "Kernel"], tuple[str]]:
+        """By name, so that in a worker too the Gaussian is known for what it is."""
+        return kernel_named, (self.name,)
+
     @property
     def heavy_tailed(self) -> bool:
         return math.isinf(self.variance)

@@ -22,7 +22,7 @@ def test_every_stage_is_reported_to_its_end(deer_file, tmp_path):
     ranges = hr.estimate(deer_file, method="mcp", progress=heard.append)
     ranges.save(tmp_path, progress=heard.append)
     last = {each.stage: (each.done, each.total) for each in heard}
-    assert last == {"reading": (1, 1), "estimating": (4, 4), "writing": (4, 4), "drawing": (1, 1)}
+    assert last == {"reading": (1, 1), "estimating": (4, 4), "writing": (4, 4), "drawing": (2, 2)}
 
 
 @pytest.mark.parametrize("stage", ["reading", "estimating", "writing", "drawing"])

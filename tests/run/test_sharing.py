@@ -1,15 +1,19 @@
 """The main process and its workers share the work."""
 
 import os
+import pickle
 import time
 
+import cloudpickle
 import pytest
 
 import homerange as hr
 from homerange.core import threads
 from homerange.options.estimating import Running
+from homerange.options.plan import PLAYERS, Plan
 from homerange.run.parallel import run_all
 from homerange.run.pool import borrowed, head_start
+from homerange.sport.study import heatmap_study
 
 
 @pytest.fixture(autouse=True)
@@ -85,3 +89,11 @@ def test_a_containers_quota_limits_the_cores(files, expected, tmp_path, monkeypa
     monkeypatch.setattr(threads, "CGROUP", tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
     assert threads.cores.__wrapped__() == expected
+
+
+def test_a_heat_map_that_is_sent_to_a_worker_is_the_same(deer_file):
+    plan = Plan.pick(PLAYERS, {"players": "Home 1"})
+    study = heatmap_study(deer_file.with_name("simulated_match.csv"), plan)
+    job = study.job_for(study.groups[0])
+    here, there = (each.run()[0] for each in (job, pickle.loads(cloudpickle.dumps(job))))
+    assert (here.surface.values == there.surface.values).all()

@@ -1,7 +1,10 @@
 """The quick ways to a PNG give what the slow ways do."""
 
 import io
+import pickle
+from functools import partial
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 import pytest
@@ -98,3 +101,24 @@ def test_a_comparison_has_the_title_and_no_background(tmp_path):
     assert difference.plot(Figure().add_subplot()).get_title().startswith("Cup: A against B")
     difference.save(tmp_path / "a.png")
     assert np.median(np.asarray(Image.open(tmp_path / "a.png"))[..., 3]) <= 2
+
+
+@pytest.mark.parametrize("kind", ["animals", "players"])
+def test_a_picture_that_is_sent_to_a_worker_is_the_same(deer_file, tmp_path, monkeypatch, kind):
+    def sent(function, items, *_):
+        return (pickle.loads(cloudpickle.dumps(partial(function, each)))() for each in items)
+
+    if kind == "animals":
+        results = hr.estimate(deer_file, bandwidth="href", end="2024-04-10")
+        options = {"underlay": deer_file.with_name("simulated_lake.geojson")}
+    else:
+        match = deer_file.with_name("simulated_match.csv")
+        results, options = hr.heatmap(match, players="Home 7,Home 9", scale="total"), {}
+    results.save(tmp_path / "here", **options)
+    monkeypatch.setattr("homerange.store.pictures.run_all", sent)
+    results.save(tmp_path / "sent", **options)
+    here, there = (
+        [p.read_bytes() for p in sorted((tmp_path / n).rglob("*.png"))] for n in ("here", "sent")
+    )
+    assert len(here) > 1
+    assert here == there
