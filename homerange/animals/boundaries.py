@@ -119,7 +119,7 @@ def onto_plane(layer: Any, plane: CRS) -> list[shapely.MultiPolygon]:
     seamed = False
     if crs.is_geographic:
         west, _, east, _ = shapely.total_bounds(shapes)
-        seamed = west <= -180 and east >= 180
+        seamed = bool(west <= -180 and east >= 180)
         shapes = shapely.intersection(shapes, _near_side(plane))
     # An edge that is straight in one system curves in another.
     shapes = shapely.segmentize(shapes, 0.02 if crs.is_geographic else 2000)

@@ -112,7 +112,7 @@ def _require_shape(gridder: Gridder, spread: Floats) -> None:
 
 def _require_fixes_held(surface: Surface, points: Track) -> None:
     """One nearly as wide leaves too little shape for the area's correction to shrink towards."""
-    held = Ranking.of(surface).volume(surface.at(points.x, points.y)) <= 95
+    held = Ranking(surface).volume(surface.at(points.x, points.y)) <= 95
     if shares(points) @ held < 0.5:
         raise NoEstimate("too_wide", ANYWHERE)
 

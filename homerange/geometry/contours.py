@@ -27,7 +27,7 @@ def contour(values: Floats, grid: Grid, threshold: float) -> MultiPolygon:
     if at_edge:
         # Repeating the edge carries the lines straight out.
         window, top, left = np.pad(window, 1, mode="edge"), top - 1, left - 1
-    row, column = np.indices(window.shape, dtype=float)
+    row, column = (np.arange(size, dtype=float) for size in window.shape)
     tracer = contour_generator(
         *grid.position(row + top, column + left), window, fill_type="ChunkCombinedOffsetOffset"
     )

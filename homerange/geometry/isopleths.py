@@ -21,7 +21,7 @@ from homerange.geometry.projection import transform_shapes
 from homerange.geometry.ranking import Ranking
 from homerange.geometry.surface import Surface
 
-AREA_TOLERANCE = 1e-3
+AREA_TOLERANCE = 5e-4
 MAX_ATTEMPTS = 6
 
 
@@ -41,7 +41,7 @@ def isopleths(
     for level in sorted(levels):
         area = scale * tracer.area_holding(level)
         shapes[level], ceiling = tracer.outline(area, ceiling)
-        if area >= tracer.ground[-1]:
+        if area >= tracer.ranking.ground[-1]:
             shapes[level] = _widened(shapes[level], area, region)
     return shapes
 
@@ -75,27 +75,24 @@ def isopleth_area(surface: Surface, level: float) -> float:
 
 class _Tracer:
     def __init__(self, surface: Surface) -> None:
-        ranking = Ranking.of(surface)
-        self.density, self.ground, self.mass = ranking.density, ranking.ground, ranking.mass
+        self.ranking = Ranking(surface)
         self.crs, self.parts = surface.crs, [(part, part.extended()) for part in surface.parts]
 
     def area_holding(self, level: float) -> float:
-        held = self.mass[-1] if len(self.mass) else 0.0
+        held = self.ranking.mass.max(initial=0)
         if level / 100 >= held:
             raise InputError(
                 f"The {level:g}% isopleth reaches beyond the raster, which holds "
                 f"{100 * held:.6g}% of the probability. Estimate again with `--levels {level:g}`."
             )
-        if level / 100 < self.mass[0]:
-            return float(self.ground[0] * level / 100 / self.mass[0])
-        return float(np.interp(level / 100, self.mass, self.ground))
+        return float(self.ranking.area(level / 100))
 
     def outline(self, area: float, ceiling: float) -> tuple[MultiPolygon, float]:
         """The polygon of that area, and its threshold, which is under `ceiling`."""
-        if area >= self.ground[-1]:
-            floor = float(self.density[-1]) / 2
+        if area >= self.ranking.ground[-1]:
+            floor = self.ranking.least / 2
             return self._trace(floor), floor
-        low, high = 0.0, min(ceiling, float(self.density[0]))
+        low, high = 0.0, min(ceiling, self.ranking.most)
         threshold, slope = self._guess(area)
         attempts: list[tuple[float, float, MultiPolygon]] = []
         for _ in range(MAX_ATTEMPTS):
@@ -115,13 +112,10 @@ class _Tracer:
 
     def _guess(self, area: float) -> tuple[float, float]:
         """A threshold, and its change per relative change in area, from the nearby ranks."""
-        rank = int(np.searchsorted(self.ground, area))
-        reach = 2 + math.isqrt(rank)
-        first, last = max(rank - reach, 0), min(rank + reach, len(self.density) - 1)
-        span = max(self.ground[last] - self.ground[first], self.ground[0])
-        slope = (self.density[last] - self.density[first]) / span * area
+        density, ground = self.ranking.near(area)
+        slope = (density[-1] - density[0]) / ((ground[-1] - ground[0]) or area) * area
         # Just off the mean, since a threshold equal to a cell's value breaks rings.
-        return float(self.density[first : last + 1].mean()) * (1 - 1e-9), float(slope)
+        return float(density.mean()) * (1 - 1e-9), float(slope)
 
     def _trace(self, threshold: float) -> MultiPolygon:
         if len(self.parts) == 1 and self.parts[0][0].crs is self.crs:

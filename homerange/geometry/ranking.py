@@ -1,49 +1,94 @@
-"""All of a surface's cells in order of density, across its windows."""
+"""All of a surface's cells in order of density, across its windows.
 
-from dataclasses import dataclass
-from typing import Self
+Sorting the cells would take longer than estimating their densities, so they are counted into
+narrow tiers. The error in an area is of the second order in a tier's width.
+"""
+
+import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from homerange.core.arrays import Floats
-from homerange.geometry.surface import Surface
+from homerange.core.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from homerange.geometry.surface import Surface
+
+TIERS = 8192
+"""Even in the density's fourth root: at most 0.05% wide at the peak, and 0.5% at 1/10,000 of it."""
+STEP = 1 / 256
+"""A cell's isopleth is rounded up to this, in percent. More digits would only swell its raster."""
 
 
-@dataclass(frozen=True)
 class Ranking:
+    """Each array has an entry for every tier that holds a cell, densest first."""
+
     density: Floats
-    """Densest first."""
+    """The tier's mean."""
     ground: Floats
     """The running area, in m²."""
     mass: Floats
     """The running share of the probability."""
+    most: float
+    least: float
+    """The densities of the first cell and the last."""
 
-    @classmethod
-    def of(cls, surface: Surface) -> Self:
-        each = [cls._of_one(part) for part in surface.parts]
-        if len(each) == 1:
-            return each[0]
-        density = np.concatenate([part.density for part in each])
-        order = np.argsort(-density, kind="stable")
-        ground, mass = (
-            np.concatenate([np.diff(getattr(part, name), prepend=0) for part in each])[order]
-            for name in ("ground", "mass")
+    def __init__(self, surface: "Surface") -> None:
+        self._used = [part.values > 0 for part in surface.parts]
+        cells = map(_cells, surface.parts, self._used)
+        self._values, self._room, shares = (
+            np.concatenate(each) if each[1:] else each[0] for each in zip(*cells, strict=True)
         )
-        return cls(density[order], ground.cumsum(), mass.cumsum())
+        self.most = float(self._values.max(initial=0))
+        self.least = float(self._values.min(initial=self.most))
+        self._top, bottom = np.sqrt(np.sqrt([self.most, self.least]))
+        self._per_root = (TIERS - 1) / ((self._top - bottom) or 1)
+        self._tier = self._tier_of(self._values)
+        ground, mass = (np.bincount(self._tier, each, TIERS) for each in (self._room, shares))
+        self._held = np.flatnonzero(ground)
+        self._volume = np.append(np.minimum(np.ceil(mass.cumsum() * 100 / STEP) * STEP, 100), 100)
+        ground, mass = ground[self._held], mass[self._held]
+        self.density, self.ground, self.mass = mass / ground, ground.cumsum(), mass.cumsum()
 
-    @classmethod
-    def _of_one(cls, part: Surface) -> Self:
-        area = part.grid.cell_area
-        if part.shore is None:
-            density = np.sort(part.values[part.values > 0])[::-1]
-            return cls(
-                density, np.arange(1.0, len(density) + 1) * area, part.cumulative(density, 1)
-            )
-        cells, room = part.ranked()
-        density = part.values.ravel()[cells]
-        return cls(density, np.cumsum(room) * area, part.cumulative(density, room) * part.mass)
+    def area(self, shares: Floats | float) -> Floats:
+        """The least ground that holds each share of the probability."""
+        return np.asarray(np.interp(shares, np.append(0, self.mass), np.append(0, self.ground)))
 
     def volume(self, values: Floats) -> Floats:
         """The smallest isopleth that holds each of these densities, in percent."""
-        share = np.interp(values, self.density[::-1], self.mass[::-1], left=1)
-        return np.asarray(100 * np.minimum(share, 1))
+        return self._volume.take(self._tier_of(np.fmax(values, 0)), mode="clip")
+
+    def with_densities(self, density: Floats) -> Floats:
+        """The values of a surface with no windows, scaled so that its tiers have these means."""
+        (used,), ratios = self._used, np.zeros(TIERS)
+        ratios[self._held] = density / self.density
+        values = np.zeros(used.shape)
+        values[used] = self._values * ratios[self._tier]
+        return values
+
+    def near(self, area: float) -> tuple[Floats, Floats]:
+        """The cells about the rim of that much ground, in exact order: density and running area."""
+        rim = math.sqrt(area * self._room.max()) + 2 * self._room.max()
+        first, last = self.ground[:-1].searchsorted([area - rim, area + rim])
+        cells = np.flatnonzero((self._tier >= self._held[first]) & (self._tier <= self._held[last]))
+        cells = cells[np.argsort(-self._values[cells])]
+        ground = self._room[cells].cumsum()
+        ground += self.ground[last] - ground[-1]
+        first, last = ground[:-1].searchsorted([area - rim, area + rim])
+        return self._values[cells[first : last + 1]], ground[first : last + 1]
+
+    def _tier_of(self, values: Floats) -> Ints:
+        roots = np.sqrt(values, dtype=float)
+        np.subtract(self._top, np.sqrt(roots, out=roots), out=roots)
+        roots *= self._per_root
+        return np.minimum(roots, TIERS, out=roots).astype(np.intp)
+
+
+def _cells(part: "Surface", used: np.ndarray) -> tuple[Floats, Floats, Floats]:
+    """The density, ground and probability of each cell that has any."""
+    values, area = part.values[used].astype(float, copy=False), part.grid.cell_area
+    if part.shore is None:
+        return values, np.full(len(values), area, float), values * area
+    room = part.shore.room[used] * area
+    shares = values * room
+    return values, room, shares * (part.mass / (shares.sum() or 1))

@@ -15,6 +15,7 @@ from homerange.core.arrays import Floats, Ints
 from homerange.core.extras import optional
 from homerange.geometry.grid import Grid, common, resampled
 from homerange.geometry.projection import transform, transform_shapes
+from homerange.geometry.ranking import Ranking
 
 if TYPE_CHECKING:
     import xarray
@@ -110,27 +111,6 @@ class Surface:
         values.flat[self.shore.beyond] = values.flat[self.shore.nearest]
         return values
 
-    def ranked(self) -> tuple[Ints, Floats]:
-        """Flat indices of the cells with any density, densest first, and the ground of each."""
-        flat = self.values.ravel()
-        cells = np.flatnonzero(flat > 0)
-        # Sorting is thrice as quick as argsort, so each index rides in its density's last digits.
-        keys, last = -flat[cells].astype(float, copy=False), (1 << len(flat).bit_length()) - 1
-        bits = keys.view(np.int64)
-        bits &= ~last
-        bits |= cells
-        keys.sort()
-        cells = bits & last
-        room = np.ones(len(cells)) if self.shore is None else self.shore.room.ravel()[cells]
-        return cells, room
-
-    def cumulative(self, density: Floats, room: Floats | float) -> Floats:
-        """The running share of the whole mass over ranked cells."""
-        running = np.cumsum(density * room, dtype=float)
-        confined = self.shore is not None and len(running)
-        running *= 1 / running[-1] if confined else self.grid.cell_area
-        return running
-
     def volume(self) -> Floats:
         """The smallest isopleth that holds each cell, as band 2 of its GeoTIFF has it.
 
@@ -146,10 +126,7 @@ class Surface:
         >>> round(float(surface.volume().max()))
         100
         """
-        cells, room = self.ranked()
-        percent = np.full(self.grid.size, 100, dtype=np.float32)
-        percent[cells] = np.minimum(100 * self.cumulative(self.values.ravel()[cells], room), 100)
-        return percent.reshape(self.grid.shape)
+        return Ranking(replace(self, windows=())).volume(self.values).astype(np.float32)
 
     def coarsened(self, factor: int) -> Self:
         """Average blocks of `factor` × `factor` cells, counted from the north-west corner."""

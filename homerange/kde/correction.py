@@ -11,13 +11,12 @@ import numpy as np
 from homerange.core.arrays import Floats
 from homerange.core.optimise import inverse
 from homerange.core.track import Track
+from homerange.geometry.ranking import Ranking
 from homerange.geometry.surface import Surface
 from homerange.kde.confined import Confinement
 from homerange.kde.gridding import Gridder
 from homerange.kde.kernels import GAUSSIAN
 from homerange.kde.selectors import shares
-
-Profile = tuple[np.ndarray, Floats, Floats]
 
 SHARES = 1 - np.geomspace(0.98, 0.005, 24)
 """The isopleths at which a correction is worked out, evenly spaced in a Gaussian range's area."""
@@ -32,31 +31,28 @@ def deflated(
     factors = np.full(len(SHARES), 1 / inflation)
     if gridder.confinement is not None and inflation > 1.001:
         factors = 1 / _confined_inflation(gridder, gridder.confinement, track, inflation)
-    return _rescaled(surface, _profile(surface), factors * (1 if shortfall is None else shortfall))
+    return _rescaled(surface, Ranking(surface), factors * (1 if shortfall is None else shortfall))
 
 
 def with_areas(surface: Surface, shares: Floats, areas: Floats) -> Surface:
     """The surface whose isopleths at two shares have these areas. The rest follow smoothly."""
-    profile = _profile(surface)
-    own = np.interp(shares, *profile[1:]) * surface.grid.cell_area
-    factors = np.exp(np.polyval(np.polyfit(shares, np.log(areas / own), 1), SHARES))
-    return _rescaled(surface, profile, factors)
+    ranking = Ranking(surface)
+    line = np.polyfit(shares, np.log(areas / ranking.area(shares)), 1)
+    return _rescaled(surface, ranking, np.exp(np.polyval(line, SHARES)))
 
 
-def areas_of(surface: Surface, shares: Floats) -> Floats:
-    return np.asarray(np.interp(shares, *_profile(surface)[1:]) * surface.grid.cell_area)
-
-
-def _rescaled(surface: Surface, profile: Profile, factors: Floats) -> Surface:
-    cells, mass, ground = profile
+def _rescaled(surface: Surface, ranking: Ranking, factors: Floats) -> Surface:
+    mass, ground = np.append(0, ranking.mass), np.append(0, ranking.ground)
     corrected = np.maximum.accumulate(ground * np.interp(mass, SHARES, factors))
     # The outer isopleths need ground too, so none grows into over half of the room that is left.
     corrected = np.minimum(corrected, (ground + ground[-1]) / 2)
-    density = np.diff(np.interp(ground, corrected, mass)) / np.diff(ground)
-    values = np.zeros(surface.grid.size)
-    values[cells] = np.sort(density)[::-1]
+    # Where the factors bend, a ring can come out denser than the one inside it. They change places.
+    widths, shares = np.diff(ground), np.diff(np.interp(ground, corrected, mass))
+    order = np.argsort(-shares / widths, kind="stable")
+    sorted_ground, sorted_mass = (np.append(0, each[order].cumsum()) for each in (widths, shares))
+    values = ranking.with_densities(np.diff(np.interp(ground, sorted_ground, sorted_mass)) / widths)
     values *= surface.mass / (values.sum() * surface.grid.cell_area)
-    return replace(surface, values=values.reshape(surface.grid.shape))
+    return replace(surface, values=values)
 
 
 def _confined_inflation(
@@ -73,17 +69,8 @@ def _confined_inflation(
     spread = np.cov(points.T, aweights=weights, bias=True)
     excess = (inflation - 1) * (spread + np.eye(2) * np.trace(spread) * 1e-3)
     smoothed = confinement.smooth(model * confinement.shore.room, GAUSSIAN, excess)
-    before, after = (
-        np.interp(SHARES, *_profile(gridder.surface(values))[1:]) for values in (model, smoothed)
-    )
+    before, after = (Ranking(gridder.surface(values)).area(SHARES) for values in (model, smoothed))
     return np.asarray(1 + (after / before - 1) * min(divergence / NOT_FLAT, 1) ** 2)
-
-
-def _profile(surface: Surface) -> Profile:
-    """The ranked cells, and the running mass and ground from zero."""
-    cells, room = surface.ranked()
-    mass = surface.cumulative(surface.values.ravel()[cells], room)
-    return cells, np.append(0, mass), np.append(0, room.cumsum())
 
 
 def _confined_gaussian(

@@ -41,8 +41,8 @@ class Features:
         x, y = transform(*_lattice(ax, 30), crs, self.crs)
         if not (known := np.isfinite(x + y)).any():
             return
-        seen = shapely.box(*extent(x[known], y[known]))
-        seen = seen.buffer(seen.length / 80, join_style="mitre")
+        box = shapely.box(*extent(x[known], y[known]))
+        seen = box.buffer(box.length / 80, join_style="mitre")
         near = shapely.intersection(np.asarray(self.shapes)[self.shapes.sindex.query(seen)], seen)
         parts = shapely.get_parts(shapely.get_parts(shapely.segmentize(near, seen.length / 400)))
         parts = transform_shapes(parts[~shapely.is_empty(parts)], self.crs, crs)

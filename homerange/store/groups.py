@@ -62,7 +62,7 @@ class Encoder:
         tags |= result.fitted
         files = {RASTER: geotiff(Raster.of_density(result.surface, tags))}
         if result.surface.windows:
-            ranking = Ranking.of(result.surface)
+            ranking = Ranking(result.surface)
             for number, window in enumerate(result.surface.windows, 1):
                 own = tags | {PLANE: (window.crs or result.crs).srs}
                 raster = Raster.of_density(window, own, ranking.volume(window.values))

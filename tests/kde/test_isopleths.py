@@ -13,6 +13,7 @@ from homerange.geometry.contours import contour
 from homerange.geometry.grid import Grid
 from homerange.geometry.isopleths import isopleths
 from homerange.geometry.polygons import clipped, coverage
+from homerange.geometry.ranking import Ranking
 from tests.samples import KERNELS, cloud, points
 
 MASS_WITHIN = {
@@ -103,3 +104,24 @@ def test_other_levels_can_be_had_afterwards_if_the_grid_holds_them():
 def test_a_fraction_is_not_a_level():
     with pytest.raises(hr.InputError, match="percentages, so write 95"):
         hr.estimate(points(cloud()), levels=[0.95])
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(seed=st.integers(0, 10_000), power=st.sampled_from([1e-6, 0.01, 1, 10, 60]))
+def test_tiers_give_what_sorting_the_cells_gives(seed, power):
+    """From a density that is flat to a millionth, to one that spans dozens of powers of ten."""
+    values = ndimage.gaussian_filter(np.random.default_rng(seed).random((90, 120)) ** 8, 4) ** power
+    surface = hr.Surface(values / values.sum(), Grid.aligned((0, 0, 120, 90), 1))
+    order = np.argsort(-values.ravel())
+    mass, shares = np.append(0, surface.values.ravel()[order].cumsum()), [0.1, 0.5, 0.95, 0.999]
+    areas = np.interp(shares, mass, np.arange(len(mass)))
+    assert Ranking(surface).area(shares) == pytest.approx(areas, rel=1e-4)
+    excess = surface.volume().ravel()[order] - 100 * mass[1:]
+    assert excess.min() > -1e-4 and excess.max() < 0.2
+
+
+def test_an_isopleth_that_ends_on_a_plateau_has_its_area():
+    rough = ndimage.gaussian_filter(np.random.default_rng(0).random((200, 200)), 10)
+    values = np.pad(1 + 1e-5 * rough, 20, constant_values=1e-3)
+    surface = hr.Surface(values / values.sum(), Grid.aligned((0, 0, 240, 240), 1))
+    assert isopleths(surface, [50])[50].area == pytest.approx(values.sum() / 2, rel=0.001)
