@@ -30,7 +30,7 @@ def mean_surface(ranges: Sequence[HomeRange], weights: Floats, level: float) -> 
 def cover_count(ranges: Sequence[HomeRange], level: float) -> Surface:
     """How many of the isopleths cover most of each cell, on the grid of `mean_surface`."""
     grid = covering(ranges, level)
-    counts = np.zeros(grid.shape)
+    counts = np.zeros(grid.shape, np.float32)
     for each in ranges:
         shape = each.shapes([level])[level]
         window = grid.window(shape.bounds)
