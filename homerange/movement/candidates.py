@@ -125,31 +125,40 @@ def exact_candidates(data: Likelihood, *, timed: bool) -> list[Candidate]:
 
 
 def with_known_error(exact: list[Candidate]) -> list[Candidate]:
-    """Refit the forms with the errors that the fixes state."""
+    """Refit the forms with the errors that the fixes state. Each starts from a simpler one."""
     found: list[Candidate] = []
-    # A round form is far quicker to fit, and then shows its elliptical twin where to start.
-    for each in reversed(exact):
-        twin = [e.parameters for e in found[:1] if e.form.order == each.form.order]
-        found.insert(0, _refitted(each, twin))
+    for each in sorted(exact, key=lambda each: (each.form.order, each.form.elliptical)):
+        form = replace(each.form, error="known")
+        if form.elliptical:
+            starts = [_stretched(found[-1], each)]
+        else:
+            starts = _round_starts(each, found)
+            # On a long track, the way from a poor start is found on a sample, and finished on all.
+            if (count := form.data.count // STRETCHES) >= SEARCHED_FIXES:
+                rough = _searched(replace(form, data=form.data.sample(count)), starts)
+                starts = [np.append(each.parameters[0], rough.parameters[1:])]
+        found.append(_searched(form, starts))
     return found
 
 
-def _refitted(exact: Candidate, twin: list[Floats]) -> Candidate:
-    form = replace(exact.form, error="known")
+def _stretched(twin: Candidate, exact: Candidate) -> Floats:
+    """A round fit's parameters, given the exact fit's shape and the same total variance."""
     long, short = np.linalg.eigvalsh(exact.form.moments(exact.parameters)[1])[::-1]
-    extra = [math.log(long / short) / 2] * form.elliptical
-    start = np.append(exact.parameters, extra)
-    # Error taken for movement makes a track look faster and rougher than it is.
-    starts = [
-        start + np.append([0, -slower, smoother][: 1 + form.order], np.zeros(len(extra)))
-        for slower in (0, 1.5, 3, 5)[: 4 if form.order else 1]
-        for smoother in (0, 2, 4, 6)[: 4 if form.order == 2 else 1]
-    ]
-    # On a long track, the way from a poor start is found on a sample, and finished on all.
-    if (count := form.data.count // STRETCHES) >= SEARCHED_FIXES:
-        rough = _searched(replace(form, data=form.data.sample(count)), starts)
-        starts = [start, rough.parameters, *(np.append(each, extra) for each in twin)]
-    return _searched(form, starts)
+    stretch, parameters = math.log(long / short) / 2, twin.parameters.copy()
+    parameters[:2] -= math.log(math.cosh(stretch))
+    return np.append(parameters, stretch)
+
+
+def _round_starts(exact: Candidate, simpler: list[Candidate]) -> list[Floats]:
+    """Error taken for movement makes a track look faster and rougher than it is."""
+    data, size = exact.form.data, exact.parameters[0]
+    if exact.form.order < 2:
+        slower = (0, 1.5, 3, 5) if exact.form.order else (0,)
+        return [np.append(size, exact.parameters[1:] - each) for each in slower]
+    # The likelihood is flat where τv is far below a step, so a search that starts there stays.
+    size = simpler[-1].parameters[0]
+    starts = [_parameters(size, np.log(taus)) for taus in _smooth(data, *simpler[-1].taus)]
+    return starts + [exact.parameters] * (min(exact.taus) > data.usual_step / 2)
 
 
 def _searched(form: Form, starts: list[Floats]) -> Candidate:
@@ -206,12 +215,15 @@ def _starts(data: Likelihood, order: int, simpler: list[Candidate]) -> list[Taus
         longest = steps[-1] * data.count
         return [(tau,) for tau in np.geomspace(steps[0] / 3, longest, 10)]
     (tau,) = simpler[-1].taus
-    # Smooth movement looks slow to OU, so τp comes down as τv goes up.
-    typical = data.usual_step
-    rough: list[Taus] = [(tau, min(velocity, tau / 2)) for velocity in (steps[0] / 4, typical / 6)]
-    return rough + [
-        (max(tau / (1 + 2 * ratio), 1.5 * ratio * typical), ratio * typical)
-        for ratio in (0.5, 2, 8, 40)
+    velocities = steps[0] / 4, data.usual_step / 6
+    return [*((tau, min(velocity, tau / 2)) for velocity in velocities), *_smooth(data, tau)]
+
+
+def _smooth(data: Likelihood, tau: float) -> list[Taus]:
+    """Smooth movement looks slow to OU, so its τp comes down as τv goes up."""
+    step = data.usual_step
+    return [
+        (max(tau / (1 + 2 * ratio), 1.5 * ratio * step), ratio * step) for ratio in (0.5, 2, 8, 40)
     ]
 
 

@@ -114,3 +114,16 @@ def test_a_search_that_starts_on_a_sample_finds_the_same_optimum(monkeypatch):
     sampled = [each.cost for each in candidates.with_known_error(exact)]
     assert sampled != direct
     assert sampled == pytest.approx(direct, abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_error_far_larger_than_a_step_hides_no_velocity(seed):
+    taus, error = (40_000, 4000), 0.4
+    rng, times = np.random.default_rng(seed), np.arange(1500) * 600.0
+    points = draw_track(times, taus, np.eye(2), rng) + error * rng.normal(size=(len(times), 2))
+    data = Likelihood(times, points, np.full(len(times), error**2))
+    with np.errstate(all="ignore"):
+        found = candidates.with_known_error(candidates.exact_candidates(data, timed=True))
+    best = min(found, key=lambda each: each.aicc)
+    assert best.form.order == 2
+    assert min(best.taus) == pytest.approx(taus[1], rel=0.3)
