@@ -12,6 +12,7 @@ from homerange.cli.messages import log, printable
 from homerange.core.errors import InputError
 from homerange.core.paths import spelled
 from homerange.options.commands import COMMANDS, UNUSED, section_of
+from homerange.options.estimating import Running
 from homerange.options.fields import Options, flag
 from homerange.options.saving import Saving
 from homerange.version import __version__
@@ -63,12 +64,12 @@ class Command(click.Command):
 
 def _workers(ctx: click.Context) -> AbstractContextManager[None]:
     """A new process spends a second on imports, which a worker can spend on its own."""
-    chosen = ctx.params.get("jobs") or ctx.params.get("scheduler")
-    if chosen or "output" not in ctx.params or ctx.obj != "process":
+    running = Running.pick(ctx.params)
+    if running.scheduler or running.jobs == 1 or "output" not in ctx.params or ctx.obj != "process":
         return nullcontext()
     from homerange.run.pool import head_start
 
-    return head_start("homerange.store.commands")
+    return head_start("homerange.store.commands", running.jobs)
 
 
 def command(

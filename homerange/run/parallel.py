@@ -56,7 +56,7 @@ def _mapped(
             with borrowed() as pool:
                 yield from _helped(function, items, count, pool)
         elif options.jobs > 1 and count > 1:
-            with Pool() as pool:
+            with borrowed() as pool:
                 pool.grow(min(workers, count))
                 yield from _farmed(function, items, pool, size, workers)
         else:

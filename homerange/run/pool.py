@@ -40,7 +40,9 @@ START = "import sys; sys.path[:] = sys.argv[1:]; from homerange.run.worker impor
 class Pool(Executor):
     """Shutting it down kills its workers, whatever they are doing. It can then grow again."""
 
-    def __init__(self) -> None:
+    def __init__(self, jobs: int | None = None) -> None:
+        self.jobs = jobs
+        """How many workers the user asked for, if they did."""
         self._calls: Calls = SimpleQueue()
         self._workers: list[_Worker] = []
 
@@ -74,9 +76,9 @@ _kept: ContextVar[Pool | None] = ContextVar("kept", default=None)
 
 
 @contextmanager
-def head_start(module: str) -> Iterator[None]:
+def head_start(module: str, jobs: int | None = None) -> Iterator[None]:
     """Keep one pool for all the stages of a run. Its first worker imports `module` from now."""
-    with Pool() as pool:
+    with Pool(jobs) as pool:
         token = _kept.set(pool)
         try:
             pool.grow(min(cores() - 1, 1))
@@ -88,7 +90,8 @@ def head_start(module: str) -> Iterator[None]:
 
 def if_started() -> Running:
     """For work that is only shared with workers that have had a head start, as a command's have."""
-    return Running(jobs=1 if _kept.get() is None else None)
+    kept = _kept.get()
+    return Running(jobs=1 if kept is None else kept.jobs)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from homerange.core import threads
 from homerange.options.estimating import Running
 from homerange.options.plan import PLAYERS, Plan
 from homerange.run.parallel import run_all
-from homerange.run.pool import borrowed, head_start
+from homerange.run.pool import borrowed, head_start, if_started
 from homerange.sport.study import heatmap_study
 
 
@@ -97,3 +97,14 @@ def test_a_heat_map_that_is_sent_to_a_worker_is_the_same(deer_file):
     job = study.job_for(study.groups[0])
     here, there = (each.run()[0] for each in (job, pickle.loads(cloudpickle.dumps(job))))
     assert (here.surface.values == there.surface.values).all()
+
+
+def test_the_workers_that_were_asked_for_do_the_later_stages_too():
+    def process(_):
+        return os.getpid()
+
+    with head_start("json", 2), borrowed() as pool:
+        estimated = set(run_all(process, range(8), 8, Running(jobs=2), "estimating"))
+        drawn = set(run_all(process, range(8), 8, if_started(), "drawing"))
+        assert pool.size == 2
+    assert os.getpid() not in drawn and len(estimated | drawn) <= 2
