@@ -15,7 +15,6 @@ from homerange.estimators.kde import gridder_with
 from homerange.estimators.record import Estimator
 from homerange.geometry.isopleths import isopleth_area
 from homerange.geometry.place import Place
-from homerange.geometry.ranking import Ranking
 from homerange.geometry.surface import Surface
 from homerange.kde.correction import deflated
 from homerange.kde.gridding import Gridder
@@ -112,7 +111,7 @@ def _require_shape(gridder: Gridder, spread: Floats) -> None:
 
 def _require_fixes_held(surface: Surface, points: Track) -> None:
     """One nearly as wide leaves too little shape for the area's correction to shrink towards."""
-    held = Ranking(surface).volume(surface.at(points.x, points.y)) <= 95
+    held = surface.ranking().volume(surface.at(points.x, points.y)) <= 95
     if shares(points) @ held < 0.5:
         raise NoEstimate("too_wide", ANYWHERE)
 

@@ -15,7 +15,6 @@ from homerange.estimators import akde
 from homerange.estimators.fits import Fits, describe_limits, describe_model
 from homerange.estimators.shape import FEWEST_CROSSINGS, Shape, checked_shape
 from homerange.geometry.place import Place
-from homerange.geometry.ranking import Ranking
 from homerange.kde import correction, held_out
 from homerange.movement.drift import drift_margin
 from homerange.movement.strays import stray_fixes
@@ -41,7 +40,7 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
     surface = correction.deflated(surface, gridder, fit.points, fit.inflation, shortfall)
     shape = Shape()
     if model.n_eff >= FEWEST_CROSSINGS:
-        areas = Ranking(surface).area(held_out.SHARES)
+        areas = surface.ranking().area(held_out.SHARES)
         shape = checked_shape(fit.instants, model, weights, spread, areas)
     fitted = {"inflation": fit.inflation, "stray_fixes": len(strays)}
     if shape.bandwidth is not None and shape.areas is not None:

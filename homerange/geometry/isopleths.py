@@ -18,7 +18,6 @@ from homerange.core.errors import InputError
 from homerange.geometry.contours import contour
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import transform_shapes
-from homerange.geometry.ranking import Ranking
 from homerange.geometry.surface import Surface
 
 AREA_TOLERANCE = 5e-4
@@ -75,7 +74,7 @@ def isopleth_area(surface: Surface, level: float) -> float:
 
 class _Tracer:
     def __init__(self, surface: Surface) -> None:
-        self.ranking = Ranking(surface)
+        self.ranking = surface.ranking()
         self.crs, self.parts = surface.crs, [(part, part.extended()) for part in surface.parts]
 
     def area_holding(self, level: float) -> float:

@@ -5,19 +5,26 @@ narrow tiers. The error in an area is of the second order in a tier's width.
 """
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from homerange.core.arrays import Floats, Ints
-
-if TYPE_CHECKING:
-    from homerange.geometry.surface import Surface
+from homerange.core.arrays import Floats, Ints, Mask
 
 TIERS = 8192
 """Even in the density's fourth root: at most 0.05% wide at the peak, and 0.5% at 1/10,000 of it."""
 STEP = 1 / 256
 """A cell's isopleth is rounded up to this, in percent. More digits would only swell its raster."""
+
+
+class Cells(NamedTuple):
+    """Which of a grid's cells have any density, and the density, m² and probability of each."""
+
+    used: Mask
+    density: Floats
+    ground: Floats
+    mass: Floats
 
 
 class Ranking:
@@ -33,11 +40,10 @@ class Ranking:
     least: float
     """The densities of the first cell and the last."""
 
-    def __init__(self, surface: "Surface") -> None:
-        self._used = [part.values > 0 for part in surface.parts]
-        cells = map(_cells, surface.parts, self._used)
+    def __init__(self, parts: Sequence[Cells]) -> None:
+        self._used, *columns = zip(*parts, strict=True)
         self._values, self._room, shares = (
-            np.concatenate(each) if each[1:] else each[0] for each in zip(*cells, strict=True)
+            np.concatenate(each) if each[1:] else each[0] for each in columns
         )
         self.most = float(self._values.max(initial=0))
         self.least = float(self._values.min(initial=self.most))
@@ -82,13 +88,3 @@ class Ranking:
         np.subtract(self._top, np.sqrt(roots, out=roots), out=roots)
         roots *= self._per_root
         return np.minimum(roots, TIERS, out=roots).astype(np.intp)
-
-
-def _cells(part: "Surface", used: np.ndarray) -> tuple[Floats, Floats, Floats]:
-    """The density, ground and probability of each cell that has any."""
-    values, area = part.values[used].astype(float, copy=False), part.grid.cell_area
-    if part.shore is None:
-        return values, np.full(len(values), area, float), values * area
-    room = part.shore.room[used] * area
-    shares = values * room
-    return values, room, shares * (part.mass / (shares.sum() or 1))

@@ -15,7 +15,7 @@ from homerange.core.arrays import Floats, Ints
 from homerange.core.extras import optional
 from homerange.geometry.grid import Grid, common, resampled
 from homerange.geometry.projection import transform, transform_shapes
-from homerange.geometry.ranking import Ranking
+from homerange.geometry.ranking import Cells, Ranking
 
 if TYPE_CHECKING:
     import xarray
@@ -111,6 +111,19 @@ class Surface:
         values.flat[self.shore.beyond] = values.flat[self.shore.nearest]
         return values
 
+    def ranking(self) -> Ranking:
+        """The cells in order of density, across the windows."""
+        return Ranking([part._cells() for part in self.parts])
+
+    def _cells(self) -> Cells:
+        used, area = self.values > 0, self.grid.cell_area
+        values = self.values[used].astype(float, copy=False)
+        if self.shore is None:
+            return Cells(used, values, np.full(len(values), area, float), values * area)
+        ground = self.shore.room[used] * area
+        mass = values * ground
+        return Cells(used, values, ground, mass * (self.mass / (mass.sum() or 1)))
+
     def volume(self) -> Floats:
         """The smallest isopleth that holds each cell, as band 2 of its GeoTIFF has it.
 
@@ -126,7 +139,7 @@ class Surface:
         >>> round(float(surface.volume().max()))
         100
         """
-        return Ranking(replace(self, windows=())).volume(self.values).astype(np.float32)
+        return Ranking([self._cells()]).volume(self.values).astype(np.float32)
 
     def coarsened(self, factor: int) -> Self:
         """Average blocks of `factor` × `factor` cells, counted from the north-west corner."""

@@ -31,12 +31,12 @@ def deflated(
     factors = np.full(len(SHARES), 1 / inflation)
     if gridder.confinement is not None and inflation > 1.001:
         factors = 1 / _confined_inflation(gridder, gridder.confinement, track, inflation)
-    return _rescaled(surface, Ranking(surface), factors * (1 if shortfall is None else shortfall))
+    return _rescaled(surface, surface.ranking(), factors * (1 if shortfall is None else shortfall))
 
 
 def with_areas(surface: Surface, shares: Floats, areas: Floats) -> Surface:
     """The surface whose isopleths at two shares have these areas. The rest follow smoothly."""
-    ranking = Ranking(surface)
+    ranking = surface.ranking()
     line = np.polyfit(shares, np.log(areas / ranking.area(shares)), 1)
     return _rescaled(surface, ranking, np.exp(np.polyval(line, SHARES)))
 
@@ -69,7 +69,7 @@ def _confined_inflation(
     spread = np.cov(points.T, aweights=weights, bias=True)
     excess = (inflation - 1) * (spread + np.eye(2) * np.trace(spread) * 1e-3)
     smoothed = confinement.smooth(model * confinement.shore.room, GAUSSIAN, excess)
-    before, after = (Ranking(gridder.surface(values)).area(SHARES) for values in (model, smoothed))
+    before, after = (gridder.surface(values).ranking().area(SHARES) for values in (model, smoothed))
     return np.asarray(1 + (after / before - 1) * min(divergence / NOT_FLAT, 1) ** 2)
 
 

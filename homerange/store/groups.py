@@ -11,7 +11,6 @@ import numpy as np
 
 from homerange.analysis.base import Raster
 from homerange.core.arrays import Floats
-from homerange.geometry.ranking import Ranking
 from homerange.kde.mixture import with_shore
 from homerange.results.home_range import (
     LIMITS,
@@ -62,7 +61,7 @@ class Encoder:
         tags |= result.fitted
         files = {RASTER: geotiff(Raster.of_density(result.surface, tags))}
         if result.surface.windows:
-            ranking = Ranking(result.surface)
+            ranking = result.surface.ranking()
             for number, window in enumerate(result.surface.windows, 1):
                 own = tags | {PLANE: (window.crs or result.crs).srs}
                 raster = Raster.of_density(window, own, ranking.volume(window.values))

@@ -13,7 +13,6 @@ from homerange.geometry.contours import contour
 from homerange.geometry.grid import Grid
 from homerange.geometry.isopleths import isopleths
 from homerange.geometry.polygons import clipped, coverage
-from homerange.geometry.ranking import Ranking
 from tests.samples import KERNELS, cloud, points
 
 MASS_WITHIN = {
@@ -115,7 +114,7 @@ def test_tiers_give_what_sorting_the_cells_gives(seed, power):
     order = np.argsort(-values.ravel())
     mass, shares = np.append(0, surface.values.ravel()[order].cumsum()), [0.1, 0.5, 0.95, 0.999]
     areas = np.interp(shares, mass, np.arange(len(mass)))
-    assert Ranking(surface).area(shares) == pytest.approx(areas, rel=1e-4)
+    assert surface.ranking().area(shares) == pytest.approx(areas, rel=1e-4)
     excess = surface.volume().ravel()[order] - 100 * mass[1:]
     assert excess.min() > -1e-4 and excess.max() < 0.2
 
