@@ -85,3 +85,12 @@ def test_a_table_that_a_spreadsheet_saved_gives_the_same(herd):
 def test_edits_that_do_not_fit_are_refused(herd, lines, message):
     with pytest.raises(hr.InputError, match=message):
         hr.estimate(herd, edits=edits(herd, *lines))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+def test_edits_are_in_unicode_or_in_the_inputs_encoding(herd, encoding):
+    herd.write_text(herd.read_text().replace("B,", "Žofie č,"), encoding="cp1250")
+    (path := herd.with_name("edits.csv")).write_text(f"{HEADER}exclude,Žofie č\n", encoding)
+    assert (
+        hr.read(herd, edits=path, encoding="cp1250")["excluded"] == "animal_left_out"
+    ).sum() == 60
