@@ -1,6 +1,7 @@
 """Results for the page: from a new run or from a folder, and as downloads."""
 
 import os
+import sysconfig
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,11 +14,13 @@ from homerange.app.form import offered
 from homerange.app.repeating import python_for
 from homerange.app.samples import SAMPLES
 from homerange.app.uploads import Uploads, item_of, within
+from homerange.app.wording import reworded
 from homerange.core.errors import InputError
 from homerange.options.analysing import ANALYSES
 from homerange.options.estimating import Grouping
 from homerange.options.saving import Saving
 from homerange.options.written import changed, plain, typed
+from homerange.report.voice import for_shell, worded_by
 from homerange.results.home_range import HomeRange
 from homerange.results.inputs import FIXES
 from homerange.results.record import Run
@@ -34,7 +37,8 @@ def run(folder: Path, request: Json) -> Json:
     choices = Choices.of(folder, request)
     saving = Saving.pick(choices.given)
     study, analysers = planned(choices.command, choices.inputs, choices.given)
-    written, analyses = carried_out(study, analysers, folder / RESULTS, saving)
+    with worded_by(reworded):
+        written, analyses = carried_out(study, analysers, folder / RESULTS, saving)
     made = replace(study.run, plan=study.run.plan.including(saving))
     made_here = [choices.given.get("edits"), *(f"simulated_{name}.csv" for name in SAMPLES)]
     own = [file for file in request["files"] if file["name"] in made_here]
@@ -50,7 +54,8 @@ def reopen(folder: Path, request: Json) -> Json:
     if (source / "report.html").is_file():
         copytree(source, results, copy_function=os.link)
     else:
-        write_results(study, results, replace(study.run.plan[Saving], pictures=True), analyses)
+        with worded_by(reworded):
+            write_results(study, results, replace(study.run.plan[Saving], pictures=True), analyses)
     state = _choices_of(study.run, analyses, source, folder)
     own = [file for file in state["files"] if file["role"] == "edits" and file["id"]]
     return _results(folder, study.run, study.ranges, analyses) | {
@@ -94,7 +99,8 @@ def _results(
 ) -> Json:
     return {
         "advice": list(advice(ranges)),
-        "command": commands(made, analyses),
+        "command": for_shell(commands(made, analyses)),
+        "programs": sysconfig.get_path("scripts"),
         "python": python_for(made, analyses),
         "downloads": bundles.available(
             folder / RESULTS, areas=any(each.has_area for each in ranges)

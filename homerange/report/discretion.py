@@ -10,6 +10,7 @@ from pathlib import PurePath, PureWindowsPath
 from homerange.options.fields import Options, flag
 from homerange.options.saving import Saving
 from homerange.options.written import IN_MEMORY
+from homerange.report.voice import for_shell, words_of
 from homerange.results.record import Run
 
 PLACES = {"--colony": "X,Y", "--crs": "CRS", "--to-crs": "CRS", "--timezone": "ZONE"}
@@ -50,8 +51,7 @@ class Discretion:
         return [self.text(note) for note in notes if not self.hides_site or note.startswith(own)]
 
     def command(self, lines: str) -> str:
-        commands = re.split(r"\n(?=homerange )", lines)
-        return "\n".join(shlex.join(self._words(shlex.split(line))) for line in commands)
+        return for_shell("\n".join(shlex.join(self._words(words)) for words in words_of(lines)))
 
     def _words(self, words: list[str]) -> list[str]:
         files = list(takewhile(lambda word: not word.startswith("-"), words[2:]))

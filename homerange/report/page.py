@@ -12,12 +12,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from homerange.analysis.base import Analysis
-from homerange.core.errors import with_flags
 from homerange.core.paths import legible
 from homerange.core.units import area_unit, figure, in_words, readable_rows
 from homerange.report.discretion import Discretion
 from homerange.report.figures import Figure, colour_of
 from homerange.report.paragraph import references, rows_used
+from homerange.report.voice import for_terminal, worded
 from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
 from homerange.results.summary import summary_rows
@@ -119,7 +119,7 @@ def write_report(
         loader=PackageLoader("homerange.report", "."), autoescape=True, undefined=StrictUndefined
     )
     templates.filters |= {"figure": figure, "area": lambda m2: figure(m2 / size)}
-    templates.filters |= {"discreet": discretion.text, "typed": discretion.command}
+    templates.filters |= {"discreet": discretion.text, "typed": discretion.command, "worded": worded}
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     sentences = rows_used(run, excluded["reason"]), *content.methods
     paragraph = f"{' '.join(sentences)} We used homerange {__version__}."
@@ -139,6 +139,7 @@ def write_report(
         hides_site=discretion.hides_site,
         files=_files(path.parent),
         command=command,
+        for_terminal=for_terminal(),
         plotly=get_plotlyjs(),
         version=__version__,
     )
@@ -150,7 +151,7 @@ def _animal(each: HomeRange) -> str:
 
 
 def _group(at: int, entry: Entry, run: Run, reasons: Mapping[str, Counter[str]]) -> dict[str, Any]:
-    each, why = entry.range, with_flags(entry.range.message)
+    each, why = entry.range, worded(entry.range.message)
     return {
         "range": each,
         "title": entry.title or each.id,

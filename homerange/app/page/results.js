@@ -56,7 +56,10 @@ export function drawResults() {
       `Download ${file.name}`,
     ),
   ]);
-  refill(byId("needs"), ["Run either in a folder that holds the files it names.", ...own]);
+  const where =
+    "Unzip the download, copy your own files into its folder, and run either there. " +
+    `If homerange is not found, it is in ${results.programs}.`;
+  refill(byId("needs"), [where, ...own]);
   refill(byId("advice"), results.advice.map(notice));
   refill(byId("report-holder"), [
     make("iframe", { id: "report", title: "The report", src: report }),
