@@ -13,6 +13,7 @@ from homerange.reading.columns.vocabulary import TRACKING
 from homerange.reading.edits import is_edits
 from homerange.reading.formats.files import sources
 from homerange.reading.glance import Glance
+from homerange.results.inputs import file_checksum
 from homerange.sport.guessing import looks_like_sport
 from homerange.sport.tables import is_feed
 from homerange.sport.vocabulary import ON_PITCH
@@ -39,11 +40,18 @@ def glance(folder: Path, request: Json) -> Json:
         "provider": next((p for p in PROVIDERS if is_feed(path) and p in path.name.lower()), None),
         "companions": choices.companions,
         "edits": own,
+        "differing": [file["name"] for file in request["files"] if _differs(file)],
         "file": path.name,
         "layers": found.layers if found else [],
         "columns": list(found.table.header) if found else [],
         "rows": found.rows(ROWS_SHOWN) if found else [],
     }
+
+
+def _differs(file: Json) -> bool:
+    """Whether it has only the name of a file that reopened results were made from."""
+    path, checksum = Path(file["name"]), file.get("sha256")
+    return bool(checksum) and path.is_file() and file_checksum(path) != checksum
 
 
 def _glances(choices: Choices, paths: list[Path]) -> Iterator[tuple[Path, Glance | None]]:

@@ -4,7 +4,7 @@ import os
 import sysconfig
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from shutil import copy, copytree
 
 from homerange.analysis.base import Analysis
@@ -22,7 +22,7 @@ from homerange.options.saving import Saving
 from homerange.options.written import changed, plain, typed
 from homerange.report.voice import for_shell, worded_by
 from homerange.results.home_range import HomeRange
-from homerange.results.inputs import FIXES
+from homerange.results.inputs import FIXES, Input, file_checksum
 from homerange.results.record import Run
 from homerange.store import bundles
 from homerange.store.commands import carried_out, planned
@@ -71,7 +71,7 @@ def _choices_of(made: Run, analyses: Sequence[Analysis], source: Path, folder: P
     command = named[0] if named and made.command == Run.command else made.command
     plan = made.plan.including(*(options for each in analyses for options in each.options))
     files = [
-        _input(Path(each.path or "a table from Python").name, each.role, source, folder)
+        _input(each, source, folder)
         for each in made.inputs
         if each.role == FIXES or each.role in {item.name for _, item in offered(command)}
     ]
@@ -86,12 +86,15 @@ def _choices_of(made: Run, analyses: Sequence[Analysis], source: Path, folder: P
     return {"command": command, "values": values, "files": files}
 
 
-def _input(name: str, role: str, source: Path, folder: Path) -> Json:
+def _input(each: Input, source: Path, folder: Path) -> Json:
     """As an upload, if the results folder has the file. If not, the page asks for it."""
-    role = POSITIONS if role == FIXES else role
-    if name.endswith(".shp") or not (source / name).is_file():
-        return {"id": None, "name": name, "role": role}
-    return item_of(Path(copy(source / name, Uploads(folder.parent).new())), role)
+    # The results may have been made on Windows, whose rules split at both kinds of slash.
+    name = PureWindowsPath(each.path or "a table from Python").name
+    role, path = POSITIONS if each.role == FIXES else each.role, source / name
+    # The folder's own tables may have an input's name, as trips.csv might.
+    if name.endswith(".shp") or not path.is_file() or file_checksum(path) != each.sha256:
+        return {"id": None, "name": name, "role": role, "sha256": each.sha256}
+    return item_of(Path(copy(path, Uploads(folder.parent).new())), role)
 
 
 def _results(

@@ -118,8 +118,8 @@ def write_report(
     templates = Environment(
         loader=PackageLoader("homerange.report", "."), autoescape=True, undefined=StrictUndefined
     )
-    templates.filters |= {"figure": figure, "area": lambda m2: figure(m2 / size)}
-    templates.filters |= {"discreet": discretion.text, "typed": discretion.command, "worded": worded}
+    templates.filters |= {"figure": figure, "worded": worded, "area": lambda m2: figure(m2 / size)}
+    templates.filters |= {"discreet": discretion.text, "typed": discretion.command}
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     sentences = rows_used(run, excluded["reason"]), *content.methods
     paragraph = f"{' '.join(sentences)} We used homerange {__version__}."

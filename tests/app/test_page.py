@@ -138,7 +138,13 @@ def test_a_clean_file_takes_two_clicks_and_every_download_opens(tab, track, tmp_
     reopened = tab().drop(tmp_path / "downloads/results.zip")
     expect(reopened.page.frame_locator("#report").locator("#areas")).to_contain_text(MARKUP)
     assert "clean.csv" in reopened.question()
-    reopened.drop(tmp_path / "clean.csv").says("2 animals")
+    (tmp_path / "field").mkdir()
+    saved(track[1:], tmp_path / "field/clean.csv")
+    reopened.page.set_input_files("#folder-picker", tmp_path / "field")
+    reopened.says("239 rows")
+    assert "not the file that the reopened" in reopened.page.inner_text("#files")
+    reopened.page.click("#show-results")
+    expect(reopened.page.locator("#stale")).to_be_visible()
 
 
 def test_a_coordinate_system_is_asked_for_and_found_by_keyboard(tab, track, tmp_path):
@@ -176,6 +182,33 @@ def test_a_wrong_column_is_corrected_and_one_choice_is_changed(tab, track, tmp_p
     assert user.result().loc["north", ["n", "method"]].tolist() == [240, "mcp"]
     user.choose("Levels", "95")
     expect(user.page.locator("#stale")).to_be_visible()
+    user.page.go_back()
+    expect(user.page.locator("#read")).to_be_visible()
+    assert user.page.input_value("#option-levels") == "95"
+
+
+def test_edits_and_choices_are_not_carried_unasked_to_other_fixes(tab, track, tmp_path):
+    track["time"] = track["time"].dt.tz_localize(None)
+    user = tab().drop(saved(track, tmp_path / "first.csv"))
+    user.page.fill("#from", f"{track['time'][24]:%Y-%m-%dT%H:%M}")
+    user.page.press("#from", "Enter")
+    user.says("24 left out")
+    for key in ("Backspace", "Enter"):  # half a date changes nothing
+        user.page.press("#from", key)
+    user.page.click("#columns summary")
+    user.choose("Time zone", "Asia/Tokyo")
+    user.says("33 left out")
+    user.page.click("#run")
+    assert "You changed “Time zone”" in user.settled().question()
+    expect(user.page.locator(".answer").first).to_be_focused()
+    user.page.get_by_role("button", name="Keep them").click()
+    user.drop(saved(track, tmp_path / "second.csv"))
+    expect(user.page.locator(".question")).to_have_count(0)
+    user.page.get_by_label("Remove first.csv").click()
+    assert "you set “Time zone” and “Edits”" in user.settled().question()
+    user.page.get_by_role("button", name="Start afresh").click()
+    user.says("none left out")
+    assert user.page.input_value("#option-timezone") == ""
 
 
 def test_edits_by_eye_survive_a_reload_and_leave_another_tab_alone(tab, track, tmp_path):

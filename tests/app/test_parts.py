@@ -1,7 +1,9 @@
 """The app's parts that need no server."""
 
 import json
+import shlex
 from dataclasses import fields
+from hashlib import sha256
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +16,7 @@ from homerange.app.wording import Question, question
 from homerange.cli import main
 from homerange.geometry.systems import search_systems
 from homerange.options.commands import COMMANDS
+from homerange.report.voice import for_shell
 from homerange.store.bundles import bundle
 
 
@@ -131,12 +134,26 @@ def test_the_python_that_is_shown_repeats_the_run(do, monkeypatch, sample, comma
 
 
 def test_reopened_results_give_back_the_choices_and_advice_in_the_pages_words(do, monkeypatch):
-    monkeypatch.setattr("homerange.store.pictures.write_pictures", lambda *_: None)
+    monkeypatch.setattr("homerange.plot.maps.commissions", lambda *_: [])
     values = {"seasons": "a=03-01,b=05-29", "method": "mcp", "end": "2024-05-29 01:00:00"}
-    made = do("run", {"deer.csv": work.SAMPLES["deer"]().to_csv(index=False)}, **values)
+    table = work.SAMPLES["deer"]().to_csv(index=False).encode()
+    made = do("run", {"excluded.csv": table}, **values)  # as one of the results is called
+    Path("../results/report.html").unlink()
     saved = bundle(Path("../results"), "folder", Path()).read_bytes()
     opened = do("reopen", {"results.zip": saved})
     assert opened["state"]["values"] == values
-    assert opened["state"]["files"] == [{"id": None, "name": "deer.csv", "role": "positions"}]
+    awaited = {"id": None, "name": "excluded.csv", "role": "positions"}
+    assert opened["state"]["files"] == [awaited | {"sha256": sha256(table).hexdigest()}]
     assert opened["advice"] == made["advice"]
     assert "There is no result for F1_b" in made["advice"][0]["title"]
+    # Reopening drew the report, which names controls and no flag until it gives the command.
+    report = Path("../results/report.html").read_text(encoding="utf-8")
+    words = report[report.index("<h1>") : report.index("To repeat this run")]
+    assert "Do not report these" in words
+    assert "--" not in words
+
+
+def test_a_command_is_quoted_for_windows():
+    words = ["homerange", "use", "Zoé's deer.csv", "my data\\", "--where", 'a>1 and b="c"']
+    quoted = 'homerange use "Zoé\'s deer.csv" "my data\\\\" --where "a>1 and b=""c"""'
+    assert for_shell(shlex.join(words), "win32") == quoted

@@ -32,8 +32,9 @@ export function showChart(next, animal) {
   byId("trim-title").textContent = `Trim ${group.id}`;
   byId("untrim").disabled = !group.window;
   fields.forEach((field, at) => {
-    if (field !== document.activeElement)
-      field.value = field.shown = text(kept[at] ?? [whole.left, whole.right][at]);
+    const typing = field === document.activeElement && parsed(field.value) !== parsed(field.shown);
+    field.shown = text(kept[at] ?? [whole.left, whole.right][at]);
+    if (!typing && parsed(field.value) !== parsed(field.shown)) field.value = field.shown;
   });
   plot.redraw();
 }
@@ -119,6 +120,7 @@ plot.onDrag((press) => {
 // A date is taken once it is finished, since a half-typed year is a date too.
 fields.forEach((field, at) => {
   field.onblur = () => {
+    if (!field.value || !field.validity.valid) field.value = field.shown;
     if (parsed(field.value) === parsed(field.shown)) return;
     field.shown = field.value;
     kept[at] = parsed(field.value);

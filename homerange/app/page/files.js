@@ -1,7 +1,7 @@
 // Getting files from the user, and the list that says what each is for.
 import { byId, make, outdated, refill } from "./dom.js";
 import { Refusal, upload } from "./server.js";
-import { added, changed, controls, known, rememberEdits, state } from "./state.js";
+import { added, changed, controls, known, rememberEdits, settingOf, state } from "./state.js";
 
 export const POSITIONS = "positions";
 const UNUSED = "unused";
@@ -55,7 +55,7 @@ async function filesOf(entry) {
 
 // Send the files, each folder as one upload, and give the uploads their place in the state.
 export async function store(given, role, tell) {
-  const files = given.filter(({ path }) => !hidden(path));
+  const files = awaitedAmong(given.filter(({ path }) => !hidden(path)));
   const large = files.find(({ file }) => file.size > known.form.limit.gigabytes * 1e9);
   if (large) throw new Refusal(`${large.path} is too large. ${known.form.limit.text}`);
   if (!files.length)
@@ -78,11 +78,41 @@ export async function store(given, role, tell) {
     await upload(uploads.get(key).id, path, file);
   }
   if (role !== POSITIONS) release(role);
+  const late = state.files.length > 0;
+  const settings = controls()
+    .filter(
+      ({ name, previewed }) => previewed && ![undefined, state.provider].includes(settingOf(name)),
+    )
+    .map(({ name }) => [name, settingOf(name)]);
   for (const { name, id } of uploads.values()) {
     const awaited = state.files.find((file) => file.id === null && file.name === name);
     if (awaited) Object.assign(awaited, { id }, role === POSITIONS ? {} : { role });
-    else state.files.push({ id, name, role });
+    else if (!late) state.files.push({ id, name, role });
+    else state.files.push({ id, name, role, late, inherited: Object.fromEntries(settings) });
   }
+}
+
+// Of a folder that holds the inputs of reopened results, only those and their parts are wanted.
+function awaitedAmong(files) {
+  const awaited = state.files.filter(({ id }) => id === null);
+  const bare = files.map(({ path, file }) => ({ path: path.split("/").pop(), file }));
+  const isAwaited = ({ path }) =>
+    awaited.some(
+      ({ name }) =>
+        name === path || (/\.shp$/i.test(name) && stem({ name }) === stem({ name: path })),
+    );
+  const inFolder = (at) => files[at].path.includes("/");
+  if (!bare.some((each, at) => inFolder(at) && isAwaited(each))) return files;
+  return bare.filter((each, at) => !inFolder(at) || isAwaited(each));
+}
+
+export function setEdits(file) {
+  state.files = [...state.files.filter(({ role }) => role !== "edits"), ...(file ? [file] : [])];
+}
+
+export function removeEdits() {
+  rememberEdits();
+  setEdits(null);
 }
 
 // Give a file to an option. One that is only passed over in a list goes back to what it was.
@@ -139,6 +169,7 @@ function row(file, at, roles) {
     changed();
   };
   const beside = parts.map((part) => part.name.slice(stem(file).length)).join(" ");
-  const remark = file.id === null ? "still to be added" : beside && `with ${beside}`;
+  const other = file.differs && "not the file that the reopened results were made from";
+  const remark = file.id === null ? "still to be added" : other || (beside && `with ${beside}`);
   return make("li", {}, make("span", {}, file.name, make("small", {}, remark)), role, remove);
 }

@@ -1,11 +1,20 @@
 // The controls in their places, and a refusal beside the one that answers it.
 import { CONTROLS } from "./controls.js";
 import { byId, make, outdated, refill } from "./dom.js";
-import { mainFiles } from "./files.js";
-import { changed, command, controls, known, state, values } from "./state.js";
+import { mainFiles, removeEdits } from "./files.js";
+import {
+  changed,
+  command,
+  controls,
+  known,
+  openQuestion,
+  settingOf,
+  state,
+  values,
+} from "./state.js";
 
 let parts = new Map();
-const isSet = (name) => name in values() || state.files.some((file) => file.role === name);
+const isSet = (name) => settingOf(name) !== undefined;
 
 function part(control) {
   const { elements, update } = CONTROLS[control.kind](control);
@@ -111,7 +120,7 @@ export function isFinished() {
 }
 
 function drawQuestion() {
-  const { question } = known;
+  const question = openQuestion();
   const shown = document.querySelector(".question");
   if (shown?.question === question) return;
   shown?.parentElement.classList.remove("asked");
@@ -122,7 +131,13 @@ function drawQuestion() {
     role: "alert",
     question,
   });
-  if (question.control && mainFiles().length > 1) {
+  const answers =
+    question.control === "edits" ? { "Remove the edits": removeEdits } : question.answers;
+  for (const [words, answer] of Object.entries(answers ?? {})) {
+    const onclick = () => (answer(), byId("run").focus(), changed());
+    element.append(make("button", { className: "answer", onclick }, words));
+  }
+  if (!answers && question.control && mainFiles().length > 1) {
     const takesFile = controls().some(
       ({ name, takesFile }) => name === question.control && takesFile,
     );
@@ -147,6 +162,6 @@ function turnTo(place, { focus = true } = {}) {
   place.scrollIntoView({ block: "center" });
   // The keyboard is left alone while the user is on another control.
   if (focus || document.activeElement === document.body) {
-    (place.querySelector("select, input") ?? byId("add")).focus({ preventScroll: true });
+    (place.querySelector(".answer, select, input") ?? byId("add")).focus({ preventScroll: true });
   }
 }

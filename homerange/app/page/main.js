@@ -1,12 +1,24 @@
 // The order of things: files are added, looked at and previewed after each change, and then run.
-import { byId, number } from "./dom.js";
-import { drawFiles, listenForFiles, pick, POSITIONS, store } from "./files.js";
+import { carriedOver } from "./carried.js";
+import { byId, number, outdated } from "./dom.js";
+import { drawFiles, listenForFiles, pick, POSITIONS, setEdits, store } from "./files.js";
 import { drawForm, isFinished, turnToQuestion } from "./form.js";
 import { loadPoints } from "./points.js";
 import { drawPreview } from "./preview.js";
 import { drawResults, fingerprint } from "./results.js";
 import { cancel, forget, json, outcome, Refusal, start } from "./server.js";
-import { changed, controls, events, known, rememberEdits, request, save, state } from "./state.js";
+import {
+  changed,
+  controls,
+  editsFile,
+  events,
+  known,
+  openQuestion,
+  rememberEdits,
+  request,
+  save,
+  state,
+} from "./state.js";
 
 const STAGES = {
   reading: "Reading",
@@ -82,8 +94,13 @@ async function work(name, asked) {
   return answer && { ...answer, task: id };
 }
 
-// Bring the first rows and the preview up to date with the choices.
 async function look() {
+  await read();
+  known.carried = carriedOver();
+}
+
+// Bring the first rows and the preview up to date with the choices.
+async function read() {
   if (!state.files.length) return;
   if (!(await glance())) return setPreview(null);
   const asked = request((control) => control.previewed);
@@ -118,13 +135,25 @@ async function glance() {
   if (answer?.results) return (await reopen(asked)) && glance();
   [known.glance, done.glance] = [answer, key];
   if (!answer) return false;
-  for (const file of state.files) if (answer.edits.includes(file.name)) file.role = "edits";
+  for (const file of state.files) {
+    if (answer.edits.includes(file.name)) file.role = "edits";
+    if (answer.differing.includes(file.name)) Object.assign(file, { sha256: null, differs: true });
+  }
+  // Once the files that the guess was made from have all gone, it is made again.
+  const positions = state.files.filter(({ role }) => role === POSITIONS);
+  if (positions.every(({ late }) => late)) {
+    for (const file of positions) delete file.late;
+    state.guessing = true;
+  }
   if (!state.guessing) return true;
   Object.assign(state, {
     kind: answer.players ? "players" : "animals",
     guessing: !answer.players && !answer.placed,
   });
-  if (answer.provider) state.values.players.provider ??= answer.provider;
+  const { players } = state.values;
+  if (players.provider === state.provider) delete players.provider;
+  if (answer.provider) players.provider ??= answer.provider;
+  state.provider = answer.provider;
   return glance();
 }
 
@@ -154,22 +183,19 @@ async function reopen(asked) {
   return true;
 }
 
-function setEdits(file) {
-  state.files = [...state.files.filter(({ role }) => role !== "edits"), ...(file ? [file] : [])];
-}
-
 async function edit(change) {
   const answer = await work("edit", { ...request((control) => control.previewed), change });
-  if (!answer) return;
+  // The ticks and the window must not go on showing an edit that was not made.
+  if (!answer) return outdated(byId("preview"), null);
   rememberEdits();
-  setEdits(answer.file);
+  setEdits(answer.file && { ...answer.file, readAs: editsFile()?.readAs });
 }
 
 async function run() {
   if (state.running || !isFinished()) return;
   await inTurn(look);
   if (state.running) return;
-  if (!known.preview) return known.question && turnToQuestion();
+  if (!known.preview || known.carried) return openQuestion() && turnToQuestion();
   if (known.preview.groups.every(({ wanted }) => wanted === false))
     return tell("Tick at least one animal.");
   known.question = null;
@@ -244,6 +270,7 @@ byId("undo").onclick = () =>
   });
 byId("kind").onchange = ({ target }) => {
   Object.assign(state, { kind: target.value, guessing: false, focus: null });
+  for (const file of state.files) delete file.late;
   changed();
 };
 for (const button of document.querySelectorAll("[data-view]")) {
@@ -265,7 +292,12 @@ for (const button of document.querySelectorAll("[data-sample]")) {
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 addEventListener("pagehide", () => known.preview && forget(known.preview.id));
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-addEventListener("hashchange", () => location.reload());
+// Back and Forward change the view, and keep the choices. An address that is pasted has its own.
+addEventListener("popstate", (event) => {
+  if (!event.state) return location.reload();
+  state.view = event.state.view;
+  if (known.form) draw();
+});
 
 try {
   known.form = await json("form");

@@ -3,12 +3,12 @@ import { showChart } from "./chart.js";
 import { byId, counted, make, number, outdated, refill } from "./dom.js";
 import { select, showOnMap } from "./map.js";
 import { withCode } from "./points.js";
-import { changed, edited, known, state } from "./state.js";
+import { changed, edited, known, openQuestion, state, values } from "./state.js";
 
 const ROLES = { x: "x", y: "y", time: "time", id: "name" };
 
 export function drawPreview(busy) {
-  const { preview, question } = known;
+  const [preview, question] = [known.preview, openQuestion()];
   byId("read").ariaBusy = busy;
   byId("preview").hidden = !preview;
   const waiting = question
@@ -16,6 +16,8 @@ export function drawPreview(busy) {
     : "Reading…";
   byId("summary").textContent = preview ? summary(preview) : waiting;
   byId("undo").disabled = !state.earlierEdits.length;
+  const zone = values().timezone ?? "UTC";
+  byId("zone").textContent = zone === "UTC" ? zone : `UTC, not ${zone}`;
   drawRows(known.glance, preview?.taken ?? {});
   byId("notes-part").hidden = !preview?.notes.length;
   if (!preview || !outdated(byId("preview"), [preview.id, state.focus])) return;

@@ -15,7 +15,10 @@ const DOWNLOADS = {
 // A short stand-in for the choices, by which results are known to be out of date.
 export function fingerprint() {
   let sum = 0;
-  for (const letter of JSON.stringify(request()))
+  // A reopened result's input is known by its checksum, both before and after it is added.
+  const { files, ...choices } = request();
+  const named = files.map(({ id, name, role, sha256 }) => [sha256 ?? id, name, role]);
+  for (const letter of JSON.stringify([named, choices]))
     sum = (Math.imul(sum, 31) + letter.codePointAt(0)) | 0;
   return sum;
 }

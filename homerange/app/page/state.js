@@ -3,6 +3,7 @@ const fresh = () => ({
   files: [], // each with an id, a name and a role; the id is null for one that is still to be added
   kind: "animals",
   guessing: true, // until the user or a file shows whether they are animals or players
+  provider: null, // as it was guessed, which is no choice of the user's
   analysis: "estimate",
   values: { animals: {}, players: {} },
   earlierEdits: [],
@@ -24,17 +25,29 @@ export const state = stored();
 
 // What the server has said. It is asked again after a reload.
 export const known = { form: null, glance: null, preview: null, results: null, question: null };
+// The page's own question about what was carried over comes first, as it may be the other's cause.
+export const openQuestion = () => known.carried ?? known.question;
 
-export const save = () =>
-  history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(state))}`);
+// Each change of view is a step in the browser's history, so that Back returns from the results.
+export function save() {
+  const [hash, { view }] = [`#${encodeURIComponent(JSON.stringify(state))}`, state];
+  if (history.state && history.state.view !== view) history.pushState({ view }, "", hash);
+  // Browsers limit how often the address may be set.
+  else if (!history.state || hash !== location.hash) history.replaceState({ view }, "", hash);
+}
+
 export const command = () => (state.kind === "players" ? "heatmap" : state.analysis);
 export const values = () => state.values[state.kind];
 export const controls = () => known.form.commands[command()].controls;
 
+export const editsFile = () => state.files.find(({ role }) => role === "edits");
+// An option's value, or the name of its file.
+export const settingOf = (name) =>
+  state.files.find(({ role }) => role === name)?.name ?? values()[name];
+
 const MOST_UNDONE = 30;
 export function rememberEdits() {
-  const edits = state.files.find(({ role }) => role === "edits") ?? null;
-  state.earlierEdits = [...state.earlierEdits, edits].slice(-MOST_UNDONE);
+  state.earlierEdits = [...state.earlierEdits, editsFile() ?? null].slice(-MOST_UNDONE);
 }
 
 // All that the server needs for a piece of work, with the values of the controls that pass `wanted`.
@@ -42,7 +55,7 @@ export function request(wanted = () => true) {
   const given = controls().filter((control) => control.name in values() && wanted(control));
   return {
     command: command(),
-    files: state.files.map(({ id, name, role }) => ({ id, name, role })),
+    files: state.files.map(({ id, name, role, sha256 }) => ({ id, name, role, sha256 })),
     values: Object.fromEntries(given.map(({ name }) => [name, values()[name]])),
   };
 }
