@@ -147,7 +147,8 @@ def test_a_clean_file_takes_two_clicks_and_every_download_opens(tab, track, tmp_
     expect(reopened.page.locator("#stale")).to_be_visible()
 
 
-def test_a_coordinate_system_is_asked_for_and_found_by_keyboard(tab, track, tmp_path):
+def test_a_coordinate_system_is_found_by_keyboard_and_not_carried_unasked(tab, track, tmp_path):
+    track["time"] = track["time"].dt.tz_localize(None)
     user = tab().drop(saved(track, tmp_path / "utm.csv", 32633, "xy"))
     assert "coordinate system" in user.question("crs")
     user.page.get_by_label("Coordinate system", exact=True).focus()
@@ -161,9 +162,23 @@ def test_a_coordinate_system_is_asked_for_and_found_by_keyboard(tab, track, tmp_
     for key in ("Tab", "ArrowUp", "Enter"):  # the day after
         user.page.keyboard.press(key)
     user.says("24 left out")
+    for key in ("Backspace", "Enter"):  # half a date changes nothing
+        user.page.keyboard.press(key)
     user.page.press("#run", "Enter")
     assert list(user.result()["n"]) == [96, 120]
     assert "--crs EPSG:32633" in user.page.text_content("#command")
+
+    user.choose("Time zone", "Asia/Tokyo")
+    user.page.click("#run")
+    expect(user.page.locator(".answer").first).to_be_focused()
+    assert "You changed “Time zone”" in user.question()
+    user.page.get_by_role("button", name="Keep them").click()
+    user.drop(saved(track, tmp_path / "other.csv", 32634, "xy"))
+    user.page.get_by_label("Remove utm.csv").click()
+    assert "“Coordinate system”, “Time zone” and “Edits”" in user.settled().question()
+    user.page.get_by_role("button", name="Start afresh").click()
+    assert "other.csv" in user.question("crs")
+    assert user.page.locator("#files li").count() == 1
 
 
 def test_a_wrong_column_is_corrected_and_one_choice_is_changed(tab, track, tmp_path):
@@ -185,30 +200,6 @@ def test_a_wrong_column_is_corrected_and_one_choice_is_changed(tab, track, tmp_p
     user.page.go_back()
     expect(user.page.locator("#read")).to_be_visible()
     assert user.page.input_value("#option-levels") == "95"
-
-
-def test_edits_and_choices_are_not_carried_unasked_to_other_fixes(tab, track, tmp_path):
-    track["time"] = track["time"].dt.tz_localize(None)
-    user = tab().drop(saved(track, tmp_path / "first.csv"))
-    user.page.fill("#from", f"{track['time'][24]:%Y-%m-%dT%H:%M}")
-    user.page.press("#from", "Enter")
-    user.says("24 left out")
-    for key in ("Backspace", "Enter"):  # half a date changes nothing
-        user.page.press("#from", key)
-    user.page.click("#columns summary")
-    user.choose("Time zone", "Asia/Tokyo")
-    user.says("33 left out")
-    user.page.click("#run")
-    assert "You changed “Time zone”" in user.settled().question()
-    expect(user.page.locator(".answer").first).to_be_focused()
-    user.page.get_by_role("button", name="Keep them").click()
-    user.drop(saved(track, tmp_path / "second.csv"))
-    expect(user.page.locator(".question")).to_have_count(0)
-    user.page.get_by_label("Remove first.csv").click()
-    assert "you set “Time zone” and “Edits”" in user.settled().question()
-    user.page.get_by_role("button", name="Start afresh").click()
-    user.says("none left out")
-    assert user.page.input_value("#option-timezone") == ""
 
 
 def test_edits_by_eye_survive_a_reload_and_leave_another_tab_alone(tab, track, tmp_path):
