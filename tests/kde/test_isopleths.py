@@ -115,8 +115,10 @@ def test_tiers_give_what_sorting_the_cells_gives(seed, power):
     mass, shares = np.append(0, surface.values.ravel()[order].cumsum()), [0.1, 0.5, 0.95, 0.999]
     areas = np.interp(shares, mass, np.arange(len(mass)))
     assert surface.ranking().area(shares) == pytest.approx(areas, rel=1e-4)
-    excess = surface.volume().ravel()[order] - 100 * mass[1:]
-    assert excess.min() > -1e-4 and excess.max() < 0.2
+    # A cell's isopleth holds every denser cell, and none that is over a tier less dense.
+    roots, volume = values.ravel()[order] ** 0.25, surface.volume().ravel()[order]
+    furthest = np.searchsorted(-roots, np.ptp(roots) / 8000 - roots)
+    assert (volume > 100 * mass[1:] - 1e-4).all() and (volume < 100 * mass[furthest] + 0.004).all()
 
 
 def test_an_isopleth_that_ends_on_a_plateau_has_its_area():
