@@ -52,7 +52,7 @@ class Ranking:
         self._tier = self._tier_of(self._values)
         ground, mass = (np.bincount(self._tier, each, TIERS) for each in (self._room, shares))
         self._held = np.flatnonzero(ground)
-        self._volume = np.append(np.minimum(np.ceil(mass.cumsum() * 100 / STEP) * STEP, 100), 100)
+        self._volume = np.minimum(np.ceil(mass.cumsum() * 100 / STEP) * STEP, 100)
         ground, mass = ground[self._held], mass[self._held]
         self.density, self.ground, self.mass = mass / ground, ground.cumsum(), mass.cumsum()
 
@@ -62,7 +62,9 @@ class Ranking:
 
     def volume(self, values: Floats) -> Floats:
         """The smallest isopleth that holds each of these densities, in percent."""
-        return self._volume.take(self._tier_of(np.fmax(values, 0)), mode="clip")
+        volume, used = np.full(values.shape, 100.0), values > 0
+        volume[used] = self._volume.take(self._tier_of(values[used]), mode="clip")
+        return volume
 
     def with_densities(self, density: Floats) -> Floats:
         """The values of a surface with no windows, scaled so that its tiers have these means."""

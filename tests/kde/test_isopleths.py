@@ -126,3 +126,10 @@ def test_an_isopleth_that_ends_on_a_plateau_has_its_area():
     values = np.pad(1 + 1e-5 * rough, 20, constant_values=1e-3)
     surface = hr.Surface(values / values.sum(), Grid.aligned((0, 0, 240, 240), 1))
     assert isopleths(surface, [50])[50].area == pytest.approx(values.sum() / 2, rel=0.001)
+
+
+def test_no_isopleth_holds_an_empty_cell_where_the_grid_holds_half_the_probability():
+    surface = hr.density([0], [0], bandwidth=1, kernel="biweight", bounds=(0, -2, 2, 2))
+    volume = surface.volume()
+    assert volume[surface.values > 0].max() == pytest.approx(50, abs=0.1)
+    assert (volume[surface.values == 0] == 100).all()
