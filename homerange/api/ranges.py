@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
+from warnings import warn
 
 import geopandas
 import pandas as pd
@@ -13,7 +14,7 @@ import pandas as pd
 from homerange.analysis.base import Analysis, is_of
 from homerange.analysis.combining import stacked
 from homerange.api.types import CRSLike, File, Layers, Levels, Names
-from homerange.core.errors import InputError
+from homerange.core.errors import InputError, with_keywords
 from homerange.core.extras import optional
 from homerange.core.paths import typed_path
 from homerange.core.progress import Listener
@@ -372,7 +373,9 @@ class HomeRanges(Mapping[str, HomeRange]):
         saving = replace(saving, show_fixes=saving.show_fixes and self.run.plan[Saving].show_fixes)
         kept = [each for each in self._analyses if each.name not in {new.name for new in found}]
         with watched(progress):
-            write_results(self._study, typed_path(folder), saving, [*kept, *found])
+            written = write_results(self._study, typed_path(folder), saving, [*kept, *found])
+        for message in written.undrawn:
+            warn(with_keywords(message), stacklevel=2)
 
     def _chosen(self, ids: Names | None) -> list[HomeRange]:
         names = list(self) if ids is None else [ids] if isinstance(ids, str) else ids

@@ -7,6 +7,7 @@ import click
 
 from homerange.cli.messages import log, printable
 from homerange.cli.printing import print_analysis, print_summary, tell_of_groups, tell_of_rows
+from homerange.core.errors import with_flags
 from homerange.core.paths import typed_path
 from homerange.options.saving import Saving
 from homerange.run.bar import watched
@@ -15,7 +16,7 @@ from homerange.store.staging import earlier_files
 
 
 def run_study(command: str, files: Sequence[str], output: str, given: Mapping[str, Any]) -> None:
-    """Exits with 1 if no group has an area, or any has failed."""
+    """Exits with 1 if no group has an area, or any has failed, or a picture has."""
     saving = Saving.pick(given)
     earlier_files(typed_path(output), overwrite=saving.overwrite)
     with watched(given["progress"]):
@@ -29,7 +30,9 @@ def run_study(command: str, files: Sequence[str], output: str, given: Mapping[st
     tell_of_groups(written.ranges)
     for analysis in analyses:
         print_analysis(analysis)
+    for message in written.undrawn:
+        log.warning(printable(with_flags(message)))
     log.info(f"Results are in {printable(output)}.")
-    failed = any(each.status == "failed" for each in written.ranges)
+    failed = written.undrawn or any(each.status == "failed" for each in written.ranges)
     if failed or not any(each.has_area for each in written.ranges):
         click.get_current_context().exit(1)

@@ -84,7 +84,11 @@ class Album:
         path.parent.mkdir(exist_ok=True)
         self._waiting.append(self._threads.submit(_write, path, page.pixels(dpi), dpi))
         for suffix in set(self.formats) - {"png"}:
-            page.save(path.with_suffix(f".{suffix}"), PRINT_DPI)
+            try:
+                page.save(path.with_suffix(f".{suffix}"), PRINT_DPI)
+            except Exception:  # matplotlib leaves what it had written so far
+                path.with_suffix(f".{suffix}").unlink(missing_ok=True)
+                raise
         self.wait(MOST_WAITING)
 
     def wait(self, left: int = 0) -> None:
@@ -94,8 +98,17 @@ class Album:
 
 Load = Callable[[HomeRange], HomeRange]
 """Gives a result its surface, which is only read when its picture is drawn."""
-Commission = Callable[[Album, Load], None]
-"""Adds some pictures to an album. It holds all that it needs, so any process can do it."""
+
+
+@dataclass(frozen=True)
+class Commission:
+    """Some pictures to add to an album. It holds all that it needs, so any process can do it."""
+
+    name: str
+    """What a message calls them."""
+    draw: Callable[[Album, Load], None]
+    parts: Sequence["Commission"] = ()
+    """The same pictures one by one, to try if they fail together."""
 
 
 @contextmanager

@@ -54,13 +54,16 @@ def commissions(run: Run, ranges: Sequence[HomeRange]) -> Iterator[Commission]:
     frames = shared_frames(pictured, run.levels, show_fixes=show_fixes)
     for page, start in enumerate(range(0, len(pictured), PANELS_PER_PAGE)):
         name, some = f"map-{page + 1}" if page else "map", pictured[start:][:PANELS_PER_PAGE]
-        yield partial(_add_sheet, name, some, run.levels, context, frames)
+        draw = partial(_add_sheet, name, some, run.levels, context, frames)
+        yield Commission(f"{name}.png", draw)
     if len(found := [each for each in pictured if each.has_area]) > 1:
-        yield partial(_add, "map-all", partial(overview, found, run.levels, context))
+        yield _single("map-all", partial(overview, found, run.levels, context))
     if ranges and "group" in ranges[0].extras:
-        yield partial(
-            _add, "areas", partial(figure_of, partial(areas, summary(ranges, run.levels)))
-        )
+        yield _single("areas", partial(figure_of, partial(areas, summary(ranges, run.levels))))
+
+
+def _single(name: str, figure: Callable[[], Figure]) -> Commission:
+    return Commission(f"{name}.png", partial(_add, name, figure))
 
 
 def _add(name: str, figure: Callable[[], Figure], album: Album, load: Load) -> None:

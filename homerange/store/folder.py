@@ -1,6 +1,7 @@
 """Write a study's results as they arrive."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from pyproj import CRS
 from homerange.analysis.base import Analysis
 from homerange.core.errors import InputError
 from homerange.core.progress import report
+from homerange.core.units import some
 from homerange.options.saving import MOST_PICTURED, MOST_POINTS, Saving
 from homerange.options.sport import Drawing
 from homerange.options.written import settings
@@ -40,6 +42,8 @@ class Written:
 
     ranges: list[HomeRange]
     excluded: pd.DataFrame
+    undrawn: list[str]
+    """A message for each cause of pictures, or the report, being left out."""
 
 
 def write_results(
@@ -59,15 +63,26 @@ def write_results(
         _write_tables(stage, run, ranges, excluded, crs)
         for analysis in analyses:
             write_analysis(stage, analysis, saving, crs)
+        undrawn = {}
         if saving.pictures:
             # Imported here, so that a run without pictures never loads matplotlib.
             from homerange.store.pictures import write_pictures
 
-            write_pictures(stage, run, ranges, names.given, excluded, analyses)
+            undrawn = write_pictures(stage, run, ranges, names.given, excluded, analyses)
         run = replace(run, inputs=tuple(inputs))
         write_record(stage, folder, run, ranges, names.given, len(excluded), analyses)
         report("writing", len(ranges), len(ranges))  # the last chance to cancel
-    return Written(ranges, excluded)
+    return Written(ranges, excluded, _messages(undrawn) if undrawn else [])
+
+
+def _messages(undrawn: Mapping[str, str]) -> list[str]:
+    by_cause = defaultdict(list)
+    for name, cause in undrawn.items():
+        by_cause[cause].append(name)
+    return [
+        f"The tables and layers are saved, but {some(names)} could not be drawn. {cause}"
+        for cause, names in by_cause.items()
+    ]
 
 
 def _check(run: Run, saving: Saving, analyses: Sequence[Analysis]) -> None:

@@ -31,11 +31,16 @@ def commissions(
     The `first` of the ranges have their surfaces, and set the scale.
     """
     showing = Showing.of(run, first)
-    yield partial(_add_sheet, in_lineup(first, showing), showing)
-    yield partial(_add_teams, showing)
+    light = showing.without_maps()
+    yield Commission("map.png", partial(_add_sheet, in_lineup(first, showing), showing))
+    yield Commission("the pictures in teams/", partial(_add_teams, showing))
     for start in range(0, len(ranges), PORTRAITS_AT_ONCE):
         named = {stems[each.id]: each for each in ranges[start : start + PORTRAITS_AT_ONCE]}
-        yield partial(_add_portraits, named, showing.without_maps())
+        singly = [
+            Commission(f"heatmaps/{stem}.png", partial(_add_portraits, {stem: each}, light))
+            for stem, each in named.items()
+        ]
+        yield Commission("the pictures in heatmaps/", partial(_add_portraits, named, light), singly)
 
 
 def _add_sheet(maps: list[HomeRange], showing: Showing, album: Album, load: Load) -> None:

@@ -1,6 +1,12 @@
-"""The folder's pictures and its report, drawn from the rasters that have just been written."""
+"""The folder's pictures and its report, drawn from the rasters that have just been written.
 
-from collections.abc import Mapping, Sequence
+They only show what the tables and layers hold, so one that can't be drawn never costs the run.
+"""
+
+import errno
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -8,11 +14,13 @@ import pandas as pd
 
 from homerange.analysis.base import Analysis, figures_of
 from homerange.analysis.population import Population
-from homerange.core.errors import InputError
+from homerange.core.errors import Cancelled, InputError
+from homerange.core.paths import legible
 from homerange.core.progress import counted
 from homerange.options.saving import MOST_PICTURED, Saving
 from homerange.plot import maps
 from homerange.plot.album import Album, Commission, Load, album_in
+from homerange.plot.heat.scales import Showing
 from homerange.report import animals, players
 from homerange.report.page import Section, write_report
 from homerange.results.home_range import HomeRange
@@ -22,6 +30,15 @@ from homerange.run.pool import if_started
 from homerange.store import pack
 from homerange.store.groups import with_surface
 from homerange.store.record import commands
+from homerange.store.staging import files_in
+
+log = logging.getLogger("homerange")
+
+DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS)
+LESS_MEMORY = "To draw with less memory, give `--jobs 1` or a larger --cell-size."
+
+Undrawn = dict[str, str]
+"""What could not be drawn, and why, in a sentence or two."""
 
 
 def check_underlay(run: Run) -> None:
@@ -43,41 +60,83 @@ def write_pictures(
     stems: Mapping[str, str],
     excluded: pd.DataFrame,
     analyses: Sequence[Analysis],
-) -> None:
-    load, formats = partial(_loaded, stage.absolute(), stems), run.plan[Saving].picture_formats
+) -> Undrawn:
+    stage, undrawn = stage.absolute(), Undrawn()
+    load = partial(_loaded, stage, stems)
+    draw = partial(_draw, stage, run.plan[Saving].picture_formats, load)
     if run.command == Run.command:
         wanted, content = maps.commissions(run, ranges), partial(animals.content, run, ranges)
     else:
         first = list(map(load, ranges[:MOST_PICTURED]))
+        Showing.of(run, first).check()
         wanted = pack.commissions(run, ranges, first, stems)
         content = partial(players.content, run, ranges, first)
-    # Only the command shares its drawing: a Python program's styles and fonts are in one process.
-    jobs, running = list(wanted), if_started()
-    list(
-        run_all(
-            partial(_draw, stage.absolute(), formats, load), jobs, len(jobs), running, "drawing"
-        )
-    )
-    with album_in(stage, formats) as album:
-        for analysis in analyses:
-            _draw_analysis(album, analysis, run)
-        page = content()
+    jobs: list[Commission] = []
+    with _noting("the maps", undrawn):
+        jobs += wanted
+    undrawn |= _shared_out(draw, jobs, stage)
+    for each in counted(analyses, "drawing", len(analyses)) if analyses else ():
+        undrawn |= draw(Commission(f"the pictures of {each.name}", partial(_add_all, each, run)))
     sections = [Section(each, [stage / f"{stem}.png" for stem in each.stems]) for each in analyses]
-    write_report(stage / "report.html", run, page, excluded, sections, commands(run, analyses))
+    with _noting("report.html", undrawn):
+        command = commands(run, analyses)
+        write_report(stage / "report.html", run, content(), excluded, sections, command)
+    return undrawn
+
+
+def _shared_out(
+    draw: Callable[[Commission], Undrawn], jobs: Sequence[Commission], stage: Path
+) -> Undrawn:
+    before = set(files_in(stage))
+    # Only the command shares its drawing: a Python program's styles and fonts are in one process.
+    done = run_all(draw, jobs, len(jobs), if_started(), "drawing")
+    try:
+        return {name: why for undrawn in done for name, why in undrawn.items()}
+    except InputError:  # a worker has died, and any picture may be half written
+        for name in set(files_in(stage)) - before:
+            (stage / name).unlink()
+        return {"the maps": f"A worker process ended unexpectedly. {LESS_MEMORY}"}
 
 
 def _loaded(stage: Path, stems: Mapping[str, str], each: HomeRange) -> HomeRange:
     return with_surface(each, stage, stems[each.id])
 
 
-def _draw(stage: Path, formats: Sequence[str], load: Load, commission: Commission) -> None:
-    with album_in(stage, formats) as album:
-        commission(album, load)
+def _draw(stage: Path, formats: Sequence[str], load: Load, commission: Commission) -> Undrawn:
+    undrawn = Undrawn()
+    with _noting(commission.name, undrawn), album_in(stage, formats) as album:
+        commission.draw(album, load)
+    if undrawn and commission.parts:
+        singly = (_draw(stage, formats, load, part) for part in commission.parts)
+        return {name: why for undrawn in singly for name, why in undrawn.items()}
+    return undrawn
 
 
-def _draw_analysis(album: Album, analysis: Analysis, run: Run) -> None:
+@contextmanager
+def _noting(name: str, undrawn: Undrawn) -> Iterator[None]:
+    """Note an error against `name`. One of the disk's own ends the run, as it does for a table."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, Cancelled) or (
+            isinstance(error, OSError) and error.errno in DISK_ERRORS
+        ):
+            raise
+        log.debug("%s failed", name, exc_info=error)
+        undrawn[legible(name)] = _cause(error)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return f"The machine ran out of memory. {LESS_MEMORY}"
+    if isinstance(error, InputError):
+        return error.text
+    return f"This is a fault in homerange: {error!r}. Please report it."
+
+
+def _add_all(analysis: Analysis, run: Run, album: Album, load: Load) -> None:
     drawn = figures_of(analysis)
     if isinstance(analysis, Population) and analysis.count and run.plan[Saving].show_fixes:
         maps.add_context(drawn.values(), analysis.count.crs or run.crs, maps.context_of(run))
-    for name in counted(drawn, "drawing", len(drawn)):
-        album.add(drawn[name], name)
+    for name, figure in drawn.items():
+        album.add(figure, name)

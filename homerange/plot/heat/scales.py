@@ -66,6 +66,10 @@ class Showing:
             require_minutes({each.id: self.words.card(each) for each in self.maps})
         return asked or self.words.run.measure.scale
 
+    def check(self) -> None:
+        """Refuse a scale or colours that no picture could be drawn with."""
+        self.kind, self._colours  # noqa: B018 - each raises as it is worked out
+
     def without_maps(self) -> Self:
         """The same scale, light enough to send to another process."""
         light = replace(self, maps=())

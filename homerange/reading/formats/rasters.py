@@ -34,7 +34,13 @@ def open_raster(path: Any) -> Iterator[Any]:
                 f"{path.name} is not a GeoTIFF, IMG, ASCII or ESRI grid. Save it as a GeoTIFF."
             ) from None
         with raster:
-            yield raster
+            try:
+                yield raster
+            except rasterio.errors.RasterioIOError:
+                raise InputError(
+                    f"Some of the cells of {path.name} can't be read: the file is damaged or cut "
+                    "short. Copy, download or export it again."
+                ) from None
 
 
 @contextmanager
