@@ -18,6 +18,8 @@ from homerange.reading.parse.zones import zone_of_columns
 from homerange.reading.table import Table
 
 _REST_OF_DAY = np.timedelta64(86_400_000_000 - 1, "us")
+_CLOCK = r":|^\d+\.\d+$|\d{9}|\dT\d| 0?0[.h]?00$"
+"""What shows a time of day in a cell, even at midnight or in another zone."""
 
 
 def read_spans(table: Table, names: list[str | None], options: Reading) -> tuple[Times, Times]:
@@ -33,9 +35,10 @@ def read_spans(table: Table, names: list[str | None], options: Reading) -> tuple
             "Write it as 2024-01-31 16:25."
         )
     is_end = np.arange(len(column)) >= len(table)
-    whole_day = is_end & ~matches(text(column), r":|^\d+\.\d+$")
-    values = np.where(whole_day, stamps.values + _REST_OF_DAY, stamps.values)
     zoned = np.broadcast_to(stamps.zoned, len(column))
+    has_clock = matches(text(column), _CLOCK)
+    has_clock = has_clock | (~zoned & (stamps.values != stamps.values.astype("M8[D]")))
+    values = np.where(is_end & ~has_clock, stamps.values + _REST_OF_DAY, stamps.values)
     zone = UTC if table.has_any(MOVEBANK) else options.timezone
     # A zone in one column's name holds for the other too, unless that has its own.
     starts, ends = (

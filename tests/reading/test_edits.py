@@ -70,6 +70,26 @@ def test_a_table_that_a_spreadsheet_saved_gives_the_same(herd):
 
 
 @pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("action,animal,from,to", "exclude,B,2024-03-02,2024-03-02 05:00"),
+        ("action,id,start_date,end_date,why", "exclude,B,20240302000000,20240302050000,ill"),
+        ("action,id,start,end", "exclude,B,02.03.2024 00.00,02.03.2024 05.00"),
+        ('"",' + HEADER.strip(), '"1","exclude","B",2024-03-02,2024-03-02 05:00,NA,NA,NA,NA'),
+    ],
+)
+def test_a_window_may_be_written_in_other_ways(herd, header, line):
+    found = hr.read(herd, edits=edits(herd, line, header=header + "\n"))["excluded"]
+    assert list(found.index[found == "trimmed"]) == list(range(84, 90))
+
+
+@pytest.mark.parametrize(("name", "value"), [("time", "2024-03-02 03:00"), ("fix", "70")])
+def test_a_column_that_is_not_read_never_costs_a_whole_animal(herd, name, value):
+    with pytest.raises(hr.InputError, match=f"Line 2 would leave out .* '{name}' is not read"):
+        hr.read(herd, edits=edits(herd, f"exclude,B,{value}", header=f"action,id,{name}\n"))
+
+
+@pytest.mark.parametrize(
     ("lines", "message"),
     [
         (["exclude,,,,herd.csv,5,1.0,2.0"], "row 5 of herd.csv, and that fix is not there"),
@@ -78,7 +98,9 @@ def test_a_table_that_a_spreadsheet_saved_gives_the_same(herd):
         (["exclude,B,,,herd.csv,five"], "row is no number"),
         (["exclude,B,,,herd.csv"], "Line 2 is not an edit"),
         (["keep,B"], "Line 2 is not an edit"),
-        (["trim,B"], "Line 2 is not an edit"),
+        (["trim,B"], "'trim' is not an action"),
+        (["exclude,B,2024-03-02,,herd.csv,70"], "Line 2 is not an edit"),
+        (["exclude,B,,,,,,48.1"], "Line 2 is not an edit"),
         (["exclude,=A", "exclude,B"], "every animal"),
     ],
 )

@@ -147,13 +147,13 @@ MOVEBANK = words("""
 """)
 SIGHTINGS = words("basis_of_record occurrence_id observer recorded_by count nest nest_id")
 
+STARTS = _forms("* *timestamp *datetime *date *time", "start deploy_on deployed from begin")
+ENDS = _forms("* *timestamp *datetime *date *time", "end deploy_off retrieved to stop")
 DEPLOYMENTS = Vocabulary(
     {
         "id": ANIMALS + TAGS,
-        "start": _forms("* *timestamp *datetime *date *time", "start deploy_on deployed from begin")
-        + words("deployment_start capture_date release_date"),
-        "end": _forms("* *timestamp *datetime *date *time", "end deploy_off retrieved to stop")
-        + words("deployment_end retrieval_date"),
+        "start": STARTS + words("deployment_start capture_date release_date"),
+        "end": ENDS + words("deployment_end retrieval_date"),
     },
     needs=(),
     numeric=(),
