@@ -1,6 +1,7 @@
 """The command's process. Only here are signals handled: a Python program keeps its own ways."""
 
 import gc
+import os
 import signal
 import sys
 import time
@@ -53,6 +54,8 @@ def run() -> None:
         # The libraries hold so many objects that sweeping them, again and again and once more at
         # the exit, would take a tenth of a short run.
         gc.set_threshold(20_000)
+        # A notebook names its own backend for the commands that it runs, and we may not have it.
+        os.environ.pop("MPLBACKEND", None)
         from homerange.cli import main
 
         main(prog_name="homerange", obj="process")

@@ -22,6 +22,13 @@ from homerange.results.home_range import HomeRange
 DPI, PRINT_DPI = 200, 300
 MOST_WAITING = 4
 """Pictures that are drawn, and not yet compressed."""
+_OURS: Any = {
+    "text.usetex": False,
+    "text.parse_math": True,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
+}
+"""Whatever the user's own style is: TeX takes "95%" for a comment, and the pages are laid out."""
 
 
 @dataclass
@@ -114,7 +121,7 @@ class Commission:
 @contextmanager
 def album_in(folder: Path, formats: Iterable[str]) -> Iterator[Album]:
     """Nothing is written once the block has ended, however it ends."""
-    with ThreadPoolExecutor(MOST_WAITING) as threads:
+    with ThreadPoolExecutor(MOST_WAITING) as threads, rc_context(_OURS):
         yield (album := Album(folder, formats, threads))
         album.wait()
 

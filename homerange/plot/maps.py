@@ -35,7 +35,7 @@ from homerange.plot.layers import (
     new_axes,
 )
 from homerange.plot.panels import JOURNEY, Marks, draw_panel, ring_key
-from homerange.plot.text import figure_of
+from homerange.plot.text import any_letters, figure_of
 from homerange.plot.together import draw_together
 from homerange.plot.underlays import read_underlays
 from homerange.results.home_range import HomeRange
@@ -163,7 +163,8 @@ def overview(
     ax = page.add_axes((0.04, 0.05, 0.695, 0.93))
     draw_together(ax, ranges, levels, common_plane(ranges, levels), context)
     if legend := ax.get_legend():  # the page widens for long ids, and the map keeps its size
-        width = 5.7 + legend.get_window_extent().width / page.dpi
+        with any_letters():
+            width = 5.7 + legend.get_window_extent().width / page.dpi
         page.set_figwidth(width)
         ax.set_position((0.3 / width, 0.05, 5.21 / width, 0.93))
     return page

@@ -2,6 +2,7 @@
 
 import errno
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -85,6 +86,14 @@ def test_a_worker_that_dies_while_drawing_leaves_no_half_picture(hulls, tmp_path
         hulls.save(tmp_path)
     assert not list(tmp_path.glob("*.png"))
     assert list(hr.open(tmp_path)) == ["a", "b"]
+
+
+def test_a_users_style_that_asks_for_tex_is_set_aside(hulls, tmp_path, monkeypatch):
+    monkeypatch.setattr("matplotlib.texmanager.TexManager.make_dvi", raising(RuntimeError()))
+    with matplotlib.rc_context({"text.usetex": True}):
+        hulls.save(tmp_path)
+        assert matplotlib.rcParams["text.usetex"]
+    assert (tmp_path / "map.png").exists()
 
 
 def test_a_full_disk_still_ends_the_run(hulls, tmp_path, monkeypatch):
