@@ -56,6 +56,10 @@ class Command(click.Command):
             raise Refusal(
                 "The machine ran out of memory. Split the input, or give a larger --cell-size."
             ) from None
+        except PermissionError as error:
+            from homerange.reading.formats.files import forbidden
+
+            raise Refusal(printable(forbidden(error).for_terminal)) from None
         except KeyboardInterrupt:
             ctx.exit(130)
         finally:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import click
-
 from homerange.cli.common import command
 from homerange.cli.messages import printable
 from homerange.options.reading import Reading
@@ -17,13 +15,13 @@ def inspect(files: tuple[str, ...], **given: Any) -> None:
     import numpy as np
 
     from homerange.animals.reading import read_fixes
-    from homerange.cli.printing import print_table
+    from homerange.cli.printing import echo, print_table
 
     fixes = read_fixes(list(files), Reading.pick(given), keep=())
     used = int(fixes.usable.sum())
     for line in (*fixes.notes, f"Coordinate system: {fixes.crs.name}."):
-        click.echo(printable(line))
-    click.echo(f"{len(fixes):,} rows read: {used:,} used, {len(fixes) - used:,} excluded.\n")
+        echo(printable(line))
+    echo(f"{len(fixes):,} rows read: {used:,} used, {len(fixes) - used:,} excluded.\n")
     left_out = fixes.id[~fixes.usable].value_counts()
     seconds = None if fixes.time is None else fixes.time.view(np.int64) / 1e6
     print_table(
@@ -37,11 +35,9 @@ def inspect(files: tuple[str, ...], **given: Any) -> None:
         for file in fixes.file[fixes.excluded == reason].unique():
             rows = fixes.row[(fixes.excluded == reason) & (fixes.file == file)]
             listed = ", ".join(map(str, rows[:ROWS_LISTED])) + ", ..." * (len(rows) > ROWS_LISTED)
-            click.echo(
-                printable(f"\n{reason}: {len(rows):,} in {file}, at rows {listed}"), nl=False
-            )
+            echo(printable(f"\n{reason}: {len(rows):,} in {file}, at rows {listed}"), end="")
     if used < len(fixes):
-        click.echo()
+        echo()
 
 
 def _schedule(seconds: Any) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Tables on standard output, and messages on standard error."""
 
+import errno
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +11,7 @@ from wcwidth import wcswidth
 
 from homerange.analysis.base import Analysis
 from homerange.cli.messages import log, printable
-from homerange.core.errors import with_flags
+from homerange.core.errors import InputError, with_flags
 from homerange.core.units import area_unit, figure, length_text, readable_rows, shortened, some
 from homerange.estimators import estimator_named
 from homerange.results.home_range import HomeRange
@@ -47,8 +49,27 @@ def print_table(rows: Sequence[Mapping[str, str]]) -> None:
         )
         lines.append("  ".join(padded).rstrip())
     lines[0] = click.style(lines[0], bold=True)
+    echo("\n".join(lines))
+
+
+def echo(text: str = "", *, end: str = "\n") -> None:
+    """A reader that has gone, as `head` does, is no reason to keep back the warnings to come."""
+    if sys.stdout is None:
+        return
     encoding = sys.stdout.encoding or "utf-8"
-    click.echo("\n".join(lines).encode(encoding, "replace").decode(encoding))
+    try:
+        click.echo((text + end).encode(encoding, "replace").decode(encoding), nl=False)
+    except OSError as error:
+        _discard_output()
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
+            raise InputError(
+                f"The table can't be printed: {error.strerror}. Send the output elsewhere."
+            ) from None
+
+
+def _discard_output() -> None:
+    """Or else Python would try to print the rest again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_analysis(analysis: Analysis) -> None:
@@ -56,7 +77,7 @@ def print_analysis(analysis: Analysis) -> None:
         log.warning(printable(note))
     for table in analysis.highlights:
         if len(table):
-            click.echo()
+            echo()
             print_table(readable_rows(table.head(MOST_ROWS)))
         if len(table) > MOST_ROWS:
             log.info(f"The other {len(table) - MOST_ROWS:,} rows are in the results folder.")

@@ -7,18 +7,20 @@ import click
 
 from homerange.cli.messages import log, printable
 from homerange.cli.printing import print_analysis, print_summary, tell_of_groups, tell_of_rows
-from homerange.core.errors import with_flags
+from homerange.core.errors import InputError, with_flags
 from homerange.core.paths import typed_path
 from homerange.options.saving import Saving
 from homerange.run.bar import watched
 from homerange.store.commands import carried_out, planned
-from homerange.store.staging import earlier_files
+from homerange.store.folder import check_place
 
 
 def run_study(command: str, files: Sequence[str], output: str, given: Mapping[str, Any]) -> None:
     """Exits with 1 if no group has an area, or any has failed, or a picture has."""
     saving = Saving.pick(given)
-    earlier_files(typed_path(output), overwrite=saving.overwrite)
+    if not output:  # as a script's unset variable leaves it
+        raise InputError("The results folder has no name. Give one, as in -o results.")
+    check_place(typed_path(output), saving)
     with watched(given["progress"]):
         study, analysers = planned(command, files, given)
     for note in study.run.notes:

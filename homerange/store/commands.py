@@ -12,7 +12,7 @@ from homerange.options.plan import ANIMALS, PLAYERS, Plan
 from homerange.options.saving import Saving
 from homerange.run.study import FinishedStudy, Study
 from homerange.sport.study import heatmap_study
-from homerange.store.folder import Written, write_results
+from homerange.store.folder import Written, check_saving, write_results
 
 Analyser = Callable[[FinishedStudy], Analysis]
 
@@ -37,6 +37,7 @@ def carried_out(
 ) -> tuple[Written, list[Analysis]]:
     analyses = []
     if analysers:
+        check_saving(study.run, saving)
         study = FinishedStudy.of(study)
         if any(each.has_area for each in study.ranges):
             analyses = [analyse(study) for analyse in analysers]

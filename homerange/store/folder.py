@@ -28,7 +28,7 @@ from homerange.store.analyses import write_analysis
 from homerange.store.groups import Encoder
 from homerange.store.names import Names
 from homerange.store.record import write_record
-from homerange.store.staging import staged
+from homerange.store.staging import check_folder, staged
 from homerange.store.styles import isopleth_style
 from homerange.store.tables import write_table
 from homerange.store.vectors import isopleth_frame, polygon_crs, write_polygons
@@ -53,7 +53,11 @@ def write_results(
     saving = replace(saving, picture_formats=formats)
     run = replace(study.run, plan=study.run.plan.including(saving))
     crs = polygon_crs(saving, run.crs)
-    _check(run, saving, analyses)
+    check_saving(run, saving)
+    if len({each.name for each in analyses}) < len(analyses):
+        raise InputError(
+            "Two analyses of one kind would write the same files. Save each in its own folder."
+        )
     with staged(folder, overwrite=saving.overwrite) as stage, ThreadPoolExecutor(1) as aside:
         names = Names()
         ranges = _write_groups(study, stage, names, _encoder(run, saving))
@@ -85,7 +89,16 @@ def _messages(undrawn: Mapping[str, str]) -> list[str]:
     ]
 
 
-def _check(run: Run, saving: Saving, analyses: Sequence[Analysis]) -> None:
+def check_place(folder: Path, saving: Saving) -> None:
+    """Refuse a folder that can't take the results, before any work is done."""
+    certain = ["summary.csv", "excluded.csv", f"isopleths.{saving.format}", "isopleths.qml"]
+    certain += ["map.png", "report.html"] * saving.pictures
+    check_folder(folder, certain, overwrite=saving.overwrite)
+
+
+def check_saving(run: Run, saving: Saving) -> None:
+    """Refuse options that these results can't be saved with, before any work is done."""
+    polygon_crs(saving, run.crs)
     if saving.limit_polygons and not run.has_limits:
         raise InputError(
             "These results have no confidence limits: only animals' ranges under the default "
@@ -94,11 +107,7 @@ def _check(run: Run, saving: Saving, analyses: Sequence[Analysis]) -> None:
     if saving.underlay:
         from homerange.store.pictures import check_underlay
 
-        check_underlay(run)
-    if len({each.name for each in analyses}) < len(analyses):
-        raise InputError(
-            "Two analyses of one kind would write the same files. Save each in its own folder."
-        )
+        check_underlay(replace(run, plan=run.plan.including(saving)))
 
 
 def _encoder(run: Run, saving: Saving) -> Encoder:

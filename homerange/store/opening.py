@@ -27,6 +27,7 @@ from homerange.options.plan import ANIMALS, PLAYERS, Plan
 from homerange.options.saving import Saving
 from homerange.options.sport import Drawing, Smoothing
 from homerange.options.written import IN_MEMORY
+from homerange.reading.formats.files import forbidden
 from homerange.results.inputs import Input
 from homerange.results.record import Run
 from homerange.run.study import FinishedStudy
@@ -55,6 +56,13 @@ REGION_OPTIONS = ("boundary", "barrier")
 
 def open_folder(folder: Path, places: Sequence[Path]) -> Opened:
     """`places` are files or folders in which to look for the inputs first."""
+    try:
+        return _open_folder(folder, places)
+    except PermissionError as error:
+        raise forbidden(error) from None
+
+
+def _open_folder(folder: Path, places: Sequence[Path]) -> Opened:
     if folder.is_dir():
         recover(folder)
     if not (folder / RECORD).is_file():
@@ -71,6 +79,8 @@ def open_folder(folder: Path, places: Sequence[Path]) -> Opened:
         return _opened(migrated(record, folder), folder, places)
     except InputError as error:
         raise error.about(str(folder)) from None
+    except PermissionError:
+        raise
     except (
         OSError,
         EOFError,

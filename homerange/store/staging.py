@@ -8,7 +8,7 @@ import json
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
@@ -17,9 +17,9 @@ from filelock import FileLock, Timeout
 
 from homerange.core.errors import InputError
 from homerange.core.replacing import companions
-from homerange.store.swap import PLAN, RECORD, inside, settle, swap
+from homerange.store.swap import PLAN, RECORD, inside, require_free, settle, swap
 
-__all__ = ["RECORD", "earlier_files", "files_in", "recover", "staged"]
+__all__ = ["RECORD", "check_folder", "earlier_files", "files_in", "recover", "staged"]
 
 STAGE = ".homerange-*.tmp"
 PATIENCE = 30
@@ -89,8 +89,7 @@ def files_in(folder: Path) -> list[str]:
 @contextmanager
 def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
     """An empty folder to write in, whose files go to `folder` if the block ends well."""
-    is_new = not folder.exists()
-    try:
+    with _writing_to(folder):
         earlier_files(folder, overwrite=overwrite)
         with _only_stage(folder) as stage:
             new = stage / "new"
@@ -98,6 +97,25 @@ def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
             yield new
             names = files_in(new)
             swap(stage, _leaving(folder, names, overwrite=overwrite), names)
+
+
+def check_folder(folder: Path, certain: Iterable[str] = (), *, overwrite: bool) -> None:
+    """Refuse now what `staged` would refuse after the work. `certain` are files to be written."""
+    with _writing_to(folder):
+        earlier = earlier_files(folder, overwrite=overwrite)
+        with _only_stage(folder):
+            for name in certain:
+                if name not in earlier:
+                    require_free(folder / name)
+
+
+@contextmanager
+def _writing_to(folder: Path) -> Iterator[None]:
+    """Reports the system's errors plainly, and removes the folder if it is new and empty."""
+    is_new = False
+    try:
+        is_new = not folder.exists()
+        yield
     except OSError as error:
         raise InputError(
             f"Can't write to {folder}: {error.strerror or error}. Any earlier results are kept. "

@@ -31,17 +31,23 @@ def swap(stage: Path, old: list[str], new: list[str]) -> None:
     (stage / "draft").write_text(json.dumps(plan), encoding="utf-8")
     (stage / "draft").rename(stage / PLAN)
     for source, target in _moves(stage):
-        if lexists(target):
-            raise InputError(
-                f"{target} is in the way: the results need that name, and no earlier run wrote "
-                "the file. Move it, or save to another folder."
-            )
+        require_free(target)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             _move(source, target)
         except PermissionError:
             ours = target if source.is_relative_to(stage) else source
             raise InputError(f"{in_use(ours)} Any earlier results are kept.") from None
+
+
+def require_free(path: Path) -> None:
+    """Refuse a place that is taken, or that lies in what is no folder."""
+    taken = path.parent if lexists(path.parent) and not path.parent.is_dir() else path
+    if lexists(taken):
+        raise InputError(
+            f"{taken} is in the way: the results need that name, and no earlier run wrote "
+            "the file. Move it, or save to another folder."
+        )
 
 
 def settle(stage: Path) -> None:

@@ -52,6 +52,11 @@ def polygon_crs(saving: Saving, source: CRS) -> CRS:
                 "Use `--format gpkg` or `--format shp`."
             )
         return DEGREES
+    if asked is not None and on_map(source) and not on_map(asked):
+        raise InputError(
+            f"The polygons can't be drawn in {asked.name}, which is no map of the Earth. Give "
+            "another system, such as `--to-crs EPSG:4326`."
+        )
     if asked is not None and on_map(asked) != on_map(source):
         raise InputError(
             "Local coordinates have no place on the map, so --to-crs can't convert to or from "

@@ -6,6 +6,7 @@ import json
 import lzma
 import os
 import re
+import stat
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +16,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from homerange.core.errors import InputError, LimitError
-from homerange.core.paths import exists, legible, on_disk, typed_path
+from homerange.core.paths import legible, on_disk, typed_path
 from homerange.reading.formats.frames import as_frame
 
 MAX_UNPACKED = 16 << 30
@@ -29,6 +30,7 @@ PARQUET = (".parquet", ".geoparquet", ".parq", ".pq")
 VECTORS = (".shp", ".gpkg", ".fgb", ".geojson", ".json", ".gpx", ".gml", ".mif", ".dxf", ".gdb")
 _DATA = (*TEXT, *WORKBOOKS, *PARQUET, *VECTORS, ".kml", ".nmea", ".tcx", ".fit")
 _NOT_DATA = ("readme", "license", "edits.csv")
+_HIDDEN = (".", "_", "~$", "lost+found", "$RECYCLE.BIN", "System Volume Information")
 _ZIPS = (".zip", ".kmz")
 _STREAMS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
@@ -73,22 +75,61 @@ def local_path(source: Any) -> Path:
         raise InputError(f"A {type(source).__name__} can't be read. Give the file's path.")
     if "://" in str(source):
         raise InputError(f"{source} is a web address. Download the file, and give its path.")
-    if not exists(source):
+    path = typed_path(source)
+    try:
+        mode = path.stat().st_mode if os.fspath(source) else 0
+        if stat.S_ISREG(mode):
+            path.open("rb").close()
+    except PermissionError as error:
+        raise forbidden(error) from None
+    except (OSError, ValueError):
+        mode = 0
+    if not mode:
         raise InputError(f"There is no file {str(source)!r}. Check the name and the folder.")
-    return typed_path(source)
+    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+        raise InputError(
+            f"{source} is a pipe or a device, which can be read only once. Save its content in a "
+            "file, and give that."
+        )
+    return path
+
+
+def forbidden(error: OSError) -> InputError:
+    return InputError(
+        f"{error.filename} can't be read: {error.strerror}. Check its permissions, and close it "
+        "in any other program."
+    )
+
+
+def _entries(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """All that is in it at any depth, less what is hidden.
+
+    Path's own search skips linked folders and those that it can't list, without a word.
+    """
+    if (real := folder.resolve()) in seen:
+        return
+    seen.add(real)
+    try:
+        paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith(_HIDDEN)]
+        folders = [path for path in paths if path.is_dir()]
+    except OSError as error:
+        raise forbidden(error) from None
+    yield from paths
+    for inner in folders:
+        yield from _entries(inner, seen)
 
 
 def _data_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    found = [
-        path
-        for path in sorted(folder.rglob("*"))
+    entries = sorted(_entries(folder, set(folder.resolve().parents)))
+    results = {file for path in entries if path.name == "run.json" for file in _results(path)}
+    return [
+        local_path(path)  # which refuses a link to a file that is gone
+        for path in entries
         if path.suffix.lower() in suffixes
-        and (path.is_file() or path.suffix.lower() == ".gdb")
-        and not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
+        and (not path.is_dir() or path.suffix.lower() == ".gdb")
+        and path not in results
+        and not path.name.lower().startswith(_NOT_DATA)
     ]
-    results = {file for record in folder.rglob("run.json") for file in _results(record)}
-    found = [path for path in found if path not in results]
-    return [path for path in found if not path.name.lower().startswith(_NOT_DATA)]
 
 
 def _results(record: Path) -> list[Path]:
