@@ -7,6 +7,7 @@ import errno
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,12 +18,13 @@ from homerange.analysis.population import Population
 from homerange.core.errors import Cancelled, InputError
 from homerange.core.paths import legible
 from homerange.core.progress import counted
+from homerange.core.units import some
 from homerange.options.saving import MOST_PICTURED, Saving
 from homerange.plot import maps
 from homerange.plot.album import Album, Commission, Load, album_in
 from homerange.plot.heat.scales import Showing
 from homerange.report import animals, players
-from homerange.report.page import Section, write_report
+from homerange.report.page import Listing, Section, write_report
 from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
 from homerange.run.parallel import run_all
@@ -79,8 +81,11 @@ def write_pictures(
         undrawn |= draw(Commission(f"the pictures of {each.name}", partial(_add_all, each, run)))
     sections = [Section(each, [stage / f"{stem}.png" for stem in each.stems]) for each in analyses]
     with _noting("report.html", undrawn):
-        command = commands(run, analyses)
-        write_report(stage / "report.html", run, content(), excluded, sections, command)
+        page, command = content(), commands(run, analyses)
+        if undrawn:
+            about = f"These could not be drawn: {some(list(undrawn))}. No result is affected."
+            page = replace(page, listings=[Listing("undrawn", "Pictures", about), *page.listings])
+        write_report(stage / "report.html", run, page, excluded, sections, command)
     return undrawn
 
 

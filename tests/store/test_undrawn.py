@@ -45,7 +45,7 @@ def test_an_underlay_that_fails_under_a_map_costs_only_the_maps(run, tmp_path):
     said = run("estimate", path, "-o", tmp_path / "out", *options, status=1).stderr
     assert "map.png, map-all.png could not be drawn. Some of the cells of photo.tif" in said
     assert [each.status for each in hr.open(tmp_path / "out").values()] == ["ok"] * 2
-    assert (tmp_path / "out" / "report.html").exists()
+    assert b"not be drawn: map.png, map-all.png" in (tmp_path / "out" / "report.html").read_bytes()
 
 
 def test_zones_that_are_cut_short_get_a_plain_message(hulls, tmp_path):
