@@ -101,8 +101,8 @@ def check_saving(run: Run, saving: Saving) -> None:
     polygon_crs(saving, run.crs)
     if saving.limit_polygons and not run.has_limits:
         raise InputError(
-            "These results have no confidence limits: only animals' ranges under the default "
-            "bandwidth do. Leave out --limit-polygons."
+            "These results have no confidence limits: only animals' ranges under the bandwidths "
+            "auto and akde do. Leave out --limit-polygons."
         )
     if saving.underlay:
         from homerange.store.pictures import check_underlay
