@@ -28,10 +28,7 @@ _VOCABULARY = Vocabulary(
 
 def read_edits(options: Reading) -> pd.DataFrame:
     """A row for each edit, by its line in the file. Empty text, NaT and NaN mean not given."""
-    path = local_path(options.edits)
-    # The app writes Unicode, whatever --encoding says of the input.
-    encoding = None if _is_utf8(path) else options.encoding
-    table = load_table(path, _VOCABULARY, keep=None, encoding=encoding)
+    table = load_table(local_path(options.edits), _VOCABULARY, keep=None, encoding=options.encoding)
     with blamed_on(table.file):
         start, end = read_spans(table, [table.first("start"), table.first("end")], options)
         edits = pd.DataFrame(
@@ -53,14 +50,6 @@ def is_edits(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return re.findall(rb"[a-z]+", file.readline(200)) == [name.encode() for name in COLUMNS]
-
-
-def _is_utf8(path: Path) -> bool:
-    try:
-        path.read_text(encoding="utf-8")
-    except (UnicodeDecodeError, OSError):
-        return False
-    return True
 
 
 def _text(table: Table, role: str) -> pd.Series:

@@ -36,12 +36,12 @@ def with_animals(edits: pd.DataFrame, ids: list[str], *, wanted: bool) -> pd.Dat
 
 
 def write_edits(edits: pd.DataFrame, path: Path) -> None:
-    """Times state their zone, so that --timezone doesn't move them."""
+    """It states its encoding and its times' zone, so that the input's options don't change it."""
     times = {
         name: ["" if pd.isna(time) else f"{time.isoformat()}Z" for time in edits[name]]
         for name in ("start", "end")
     }
-    write_table(edits.assign(**times).astype({"row": "Int64"}), path)
+    write_table(edits.assign(**times).astype({"row": "Int64"}), path, "utf-8-sig")
 
 
 def _of_animal(edits: pd.DataFrame, *ids: str) -> pd.Series:

@@ -10,13 +10,13 @@ import pandas as pd
 FORMULA = re.compile(r"[\t\r]|\s*[=+@-](?!\d+\.?\d*$)|\s*[=@]")
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def write_table(table: pd.DataFrame, path: Path, encoding: str = "utf-8") -> None:
     table = table.copy(deep=False)
     for name, column in table.items():
         if column.dtype.kind == "O":
             risky = {value: _as_text(value) for value in column.unique() if _is_formula(value)}
             table[name] = column.astype(object).replace(risky) if risky else column
-    table.rename(columns=_as_text).to_csv(path, index=False, lineterminator="\n")
+    table.rename(columns=_as_text).to_csv(path, index=False, lineterminator="\n", encoding=encoding)
 
 
 def read_table(path: Path, text: Collection[str]) -> pd.DataFrame:

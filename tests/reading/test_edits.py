@@ -109,7 +109,7 @@ def test_edits_that_do_not_fit_are_refused(herd, lines, message):
         hr.estimate(herd, edits=edits(herd, *lines))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1250"])
 def test_edits_are_in_unicode_or_in_the_inputs_encoding(herd, encoding):
     herd.write_text(herd.read_text().replace("B,", "Žofie č,"), encoding="cp1250")
     (path := herd.with_name("edits.csv")).write_text(f"{HEADER}exclude,Žofie č\n", encoding)

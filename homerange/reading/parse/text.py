@@ -23,6 +23,8 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
 
     Tracking files hold too little prose for a statistical guess, which turns Peña into Peńa.
     """
+    # One `encoding` serves all of a run's files, but not over a file's own word.
+    encoding = None if data.startswith(codecs.BOM_UTF8) else encoding
     # JSON's rule tells UTF-8 from the UTF-16 that some loggers write with no byte order mark.
     usual = [json.detect_encoding(data), "cp1252"]
     if not data or (encoding is None and usual[0] == "utf-8"):
