@@ -90,6 +90,12 @@ def use_table(
         @cache
         def in_study_area(plane: str) -> pd.Series:
             shape = polygonal(shapely.union_all(onto_plane(area, CRS(plane))))
+            if shape.is_empty:
+                far = some([each.id for each in mapped if each.crs.srs == plane])
+                raise InputError(
+                    f"The study area is nowhere near {far}. Check its coordinate system, or leave "
+                    "those animals out."
+                )
             return shares_of(zones, spread_over(shape, STUDY_AREA_POINTS), CRS(plane))
 
         parts = {each.id: make_up(each, levels, zones) for each in mapped}

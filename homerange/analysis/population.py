@@ -75,7 +75,7 @@ class Population(Analysis):
             raise InputError("No animal has a range to pool. Their statuses say why.")
         between, weights = pooling.between, pooling.animal_weights
         groups = None if between is None else [_label(each, between) for each in mapped]
-        shares = None if weights is None else [_label(each, weights) for each in mapped]
+        shares = None if weights is None else [_weight(each, weights) for each in mapped]
         areas, ratios = area_tables(mapped, groups, study.run.levels)
         left_out = {each.id: each.status for each in study.ranges if not each.has_area}
         surface, count, layers = None, None, {}
@@ -184,6 +184,15 @@ def _notes(
         f"Mean of {g}: {n}" for g, n in areas[["group", "note"]].to_numpy() if n
     )
     yield from dict.fromkeys(f"Ratios: {note}" for note in ratios["note"] if note)
+
+
+def _weight(home_range: HomeRange, source: str | Mapping[str, Any]) -> float:
+    label = _label(home_range, source)
+    if not 0 <= (weight := float(pd.to_numeric(label, errors="coerce"))) < np.inf:
+        raise InputError(
+            f"The weight of {home_range.id} is {label!r}. Give every animal a number, zero or more."
+        )
+    return weight
 
 
 def _label(home_range: HomeRange, source: str | Mapping[str, Any]) -> str:

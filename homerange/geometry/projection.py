@@ -82,7 +82,13 @@ def _transformer(source: str, target: str) -> Transformer | None:
             "Local coordinates have no known place on the Earth, so they can't be combined with "
             "data that do. Give their real coordinate system, as in `--crs EPSG:32633`."
         )
-    return Transformer.from_crs(source, target, always_xy=True)
+    try:
+        return Transformer.from_crs(source, target, always_xy=True)
+    except ProjError:
+        raise InputError(
+            f"Positions can't be converted from {CRS(source).name} to {CRS(target).name}. Choose "
+            "a coordinate system of the Earth, such as EPSG:4326."
+        ) from None
 
 
 def unit_vectors(longitude: Floats, latitude: Floats) -> Floats:

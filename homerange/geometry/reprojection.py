@@ -40,7 +40,8 @@ def reprojected(shape: MultiPolygon, source: CRS, target: CRS) -> MultiPolygon:
 def _has_seam(target: CRS, degrees: MultiPolygon) -> bool:
     latitude = np.full(2, (degrees.bounds[1] + degrees.bounds[3]) / 2)
     x, y = transform(np.array([-179.99999, 179.99999]), latitude, DEGREES, target)
-    return bool(np.hypot(x[0] - x[1], y[0] - y[1]) > 1000)
+    with np.errstate(invalid="ignore"):  # the target may have no place for 180°
+        return bool(np.hypot(x[0] - x[1], y[0] - y[1]) > 1000)
 
 
 def _cut_at_180(shape: MultiPolygon, source: CRS, target: CRS) -> MultiPolygon:
