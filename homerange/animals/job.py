@@ -11,7 +11,6 @@ from homerange.animals.fitting import fitted
 from homerange.animals.itineraries import Finder, Piece, resident
 from homerange.animals.parts import along_journeys, away_from_centre, require_journeys, shifted
 from homerange.core.arrays import Ints
-from homerange.core.errors import LimitError
 from homerange.core.track import Track
 from homerange.estimators import estimator_for
 from homerange.geometry.place import Place
@@ -61,10 +60,6 @@ class RangeJob:
             blank = replace(blank, n=len(track), moved=moved, _fixes=track)
             blank = self._with_itinerary(blank)
             return self._estimated(blank), outside
-        except LimitError as error:
-            if self._sized_by_user():
-                raise error.about(self.id) from None
-            return failure(blank, error), outside
         except Exception as error:
             return failure(blank, error), outside
 
@@ -106,9 +101,3 @@ class RangeJob:
             area = {itinerary.ranges[0].stay: result.area(AREA_LEVEL)}
             result = replace(result, itinerary=itinerary.with_areas(area))
         return result
-
-    def _sized_by_user(self) -> bool:
-        options = self.options
-        if options.cell_size or self.place.template or not isinstance(options.bandwidth, str):
-            return True
-        return not estimator_for(options).has_surface

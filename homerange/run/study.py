@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from homerange.core.arrays import Ints
-from homerange.core.errors import InputError
+from homerange.core.errors import InputError, LimitError, as_written
 from homerange.core.fixes import Fixes
-from homerange.options.estimating import Running
+from homerange.estimators import estimator_for
+from homerange.options.estimating import Estimating, Placing, Running
 from homerange.results.failure import failure
 from homerange.results.home_range import HomeRange
 from homerange.results.record import Run
@@ -22,6 +23,7 @@ from homerange.run.parallel import run_all
 Made = TypeVar("Made")
 Excluded = Mapping[str, Any]
 """The columns of excluded.csv. A table of them is only built when it is asked for."""
+GROUPS_TRIED = 10
 
 
 class Job(Protocol):
@@ -100,7 +102,12 @@ class FinishedStudy:
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        return cls(study.run, list(study.results(unchanged)), study.excluded())
+        ranges: list[HomeRange] = []
+        with closing(study.results(unchanged)) as results:
+            for result in results:
+                ranges.append(result)
+                require_room(study, ranges)
+        return cls(study.run, ranges, study.excluded())
 
     def results(self, finish: Callable[[HomeRange], Made]) -> Generator[Made, None, None]:
         running = self.run.plan[Running]
@@ -110,6 +117,17 @@ class FinishedStudy:
 
     def excluded(self) -> Excluded:
         return self.left_out
+
+
+def require_room(study: Study, first: Sequence[HomeRange]) -> None:
+    """Refuse a size of the user's own that fits none of the first groups, and so is a mistake."""
+    if len(first) != min(study.count, GROUPS_TRIED) or any(each.has_area for each in first):
+        return
+    options, template = study.run.plan[Estimating], study.run.plan[Placing].template
+    sized = options.cell_size or template is not None or not isinstance(options.bandwidth, str)
+    for each in first:
+        if each.status == "too_large" and (sized or not estimator_for(options).has_surface):
+            raise LimitError(as_written(each.message)).about(each.id)
 
 
 def excluded_table(excluded: Excluded) -> pd.DataFrame:

@@ -22,7 +22,7 @@ from homerange.results.home_range import LIMITS, HomeRange, without_fixes
 from homerange.results.inputs import Input
 from homerange.results.record import Run
 from homerange.results.summary import model_table, stay_table, trip_table
-from homerange.run.study import Study, excluded_table
+from homerange.run.study import Study, excluded_table, require_room
 from homerange.sport.record import MatchRun
 from homerange.store.analyses import write_analysis
 from homerange.store.groups import Encoder
@@ -135,6 +135,7 @@ def _write_groups(study: Study, stage: Path, names: Names, encoder: Encoder) -> 
             marked = isinstance(study.run, MatchRun) and result.n <= MOST_POINTS
             drawn = marked or len(ranges) < MOST_PICTURED
             ranges.append(result if drawn else without_fixes(result))
+            require_room(study, ranges)
     return ranges
 
 

@@ -134,3 +134,23 @@ def test_hulls_are_counted_to_a_few_percent_and_a_size_that_fits_is_named(monkey
     assert (
         0 < (reach <= float(re.search(r"=([\d.]+)", str(caught.value))[1])).sum() < members * 0.95
     )
+
+
+def test_a_cell_size_is_refused_only_if_it_fits_no_group(tmp_path):
+    ids = ["migrant"] * 20 + ["resident"] * 20
+    herd = points(np.vstack([cloud(20, sigma=200_000), cloud(20)]), id=ids)
+    ranges = hr.estimate(herd, bandwidth="href", cell_size=30)
+    assert [each.status for each in ranges.values()] == ["too_large", "ok"]
+    with pytest.raises(hr.LimitError, match=r"migrant: .* cell_size=\d+ or more"):
+        hr.estimate(herd, bandwidth="href", cell_size=0.01)
+
+
+def test_an_analysis_names_the_animal_that_it_cannot_take():
+    ranges = hr.estimate(PAIR, bandwidth="href")
+    with pytest.raises(hr.InputError, match="weight of b is ''"):
+        hr.population(ranges, weights={"a": 1, "b": np.nan})
+    pacific = geopandas.GeoDataFrame(geometry=[shapely.box(-170, -50, -169, -49)], crs=4326)
+    with pytest.raises(hr.InputError, match="nowhere near a, b"):
+        hr.use(ranges, pacific, study_area=pacific)
+    with pytest.raises(hr.InputError, match="Mars"):
+        ranges.isopleths(crs="IAU_2015:49900")
