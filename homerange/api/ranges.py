@@ -1,7 +1,5 @@
 """The results of a study, held in memory."""
 
-import base64
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -63,15 +61,12 @@ class HomeRanges(Mapping[str, HomeRange]):
         return self.summary().to_string(index=False, max_rows=40)
 
     def _repr_html_(self) -> str:
-        from matplotlib.figure import Figure
+        from homerange.plot.album import thumbnail
 
-        figure, picture = Figure((5.2, 3.6), layout="constrained"), io.BytesIO()
-        self.plot(figure.add_subplot(), show_fixes=False)
-        figure.savefig(picture, format="png", dpi=90)
+        source = thumbnail(lambda ax: self.plot(ax, show_fixes=False))
         table = self.summary().to_html(
             index=False, max_rows=24, na_rep="", float_format="{:,.1f}".format
         )
-        source = "data:image/png;base64," + base64.b64encode(picture.getvalue()).decode()
         return f'{table}<img alt="Map of the results" src="{source}">'
 
     @property

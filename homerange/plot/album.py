@@ -1,5 +1,6 @@
 """Figures into files."""
 
+from base64 import b64encode
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
@@ -124,6 +126,13 @@ def album_in(folder: Path, formats: Iterable[str]) -> Iterator[Album]:
     with ThreadPoolExecutor(MOST_WAITING) as threads, rc_context(_OURS):
         yield (album := Album(folder, formats, threads))
         album.wait()
+
+
+def thumbnail(draw: Callable[[Axes], object]) -> str:
+    """A small picture as a data URL, for a notebook."""
+    figure, dpi = Figure((5.2, 3.6), layout="constrained"), 90
+    draw(figure.add_subplot())
+    return "data:image/png;base64," + b64encode(png(Page(figure).pixels(dpi), dpi)).decode()
 
 
 def _write(path: Path, pixels: Pixels, dpi: float) -> None:
