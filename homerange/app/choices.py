@@ -1,5 +1,6 @@
 """What is chosen on the page, as a command with its files and options."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +37,7 @@ class Choices:
         uploads, paths = Uploads(folder.parent), defaultdict(list)
         names = [file["name"] for file in request["files"]]
         companions = [name for name in names if _accompanies(name, names)]
-        for file in sorted(request["files"], key=lambda file: file["name"]):
+        for file in sorted(request["files"], key=lambda file: _in_order(file["name"])):
             if file["role"] not in (POSITIONS, *options) and file["name"] not in companions:
                 continue
             if file["id"] is None:
@@ -51,6 +52,11 @@ class Choices:
                 raise InputError(f"{flag(name)} takes one file, and has {len(own)}. Remove one.")
             given[name] = tuple(own) if several else own[0]
         return cls(request["command"], inputs, given, companions)
+
+
+def _in_order(name: str) -> str:
+    """Matches are paired with their match files by order, so 2 must precede 10 in both."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold())
 
 
 def _still_to_add(files: list[Json]) -> Question:

@@ -80,6 +80,7 @@ def _controls(command: str, lists: dict[str, Any]) -> Iterator[dict[str, Any]]:
             "closed": closed,
             "from": FROM_THE_DATA.get(name),
             "takesFile": item.metadata["metavar"] in ("FILE", "PITCH"),
+            "several": isinstance(item.default, tuple),
             "previewed": options in PREVIEWED,
         }
 

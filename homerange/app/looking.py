@@ -5,10 +5,11 @@ from pathlib import Path
 
 from homerange.app import previews
 from homerange.app.choices import Choices, Json
+from homerange.app.sorting import provider_of, roles_of, taken_apart
+from homerange.app.uploads import Uploads
 from homerange.app.wording import Question
 from homerange.core.errors import InputError
 from homerange.options.reading import Reading
-from homerange.options.sport import PROVIDERS
 from homerange.reading.columns.vocabulary import TRACKING
 from homerange.reading.edits import is_edits
 from homerange.reading.formats.files import sources
@@ -34,12 +35,21 @@ def glance(folder: Path, request: Json) -> Json:
     path, found = first = next(looks)
     if not _has_positions(first):
         path, found = next(filter(_has_positions, looks), first)
+    placed = _has_positions((path, found))
+    provider = provider_of([path] if placed else paths)
+    players = looks_like_sport(path, found) or bool(provider and not placed)
+    roles = {}
+    if players or choices.command == "heatmap":
+        roles = roles_of(paths, feeds=is_feed(path) or not placed)
+    for mixed in map(Path, choices.inputs):
+        if any(each.parent == mixed for each in roles) and all(map(Path.is_file, mixed.iterdir())):
+            return {"folder": mixed.name, "files": taken_apart(mixed, Uploads(folder.parent))}
     return {
-        "players": looks_like_sport(path, found),
-        "placed": _has_positions((path, found)),
-        "provider": next((p for p in PROVIDERS if is_feed(path) and p in path.name.lower()), None),
+        "players": players,
+        "placed": placed,
+        "provider": provider,
+        "roles": {str(each): role for each, role in roles.items()} | dict.fromkeys(own, "edits"),
         "companions": choices.companions,
-        "edits": own,
         "differing": [file["name"] for file in request["files"] if _differs(file)],
         "file": path.name,
         "layers": found.layers if found else [],

@@ -1,6 +1,6 @@
 """What was read, for the page to draw: a summary, and a file for each column of points."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ from homerange.options.sport import Playing, Selecting
 from homerange.reading.edits import read_edits
 from homerange.run.study import FinishedStudy
 from homerange.screen.edited import BY_HAND, JUDGEMENTS, MARKS, id_among
+from homerange.sport.providers import deliveries
 from homerange.sport.record import match_run
 from homerange.sport.study import heatmap_study
 
@@ -89,12 +90,23 @@ def players(folder: Path, choices: Choices) -> dict[str, Any]:
         {"id": each.id, "team": each.labels.get("team", ""), "used": each.n, "from": a, "to": b}
         for each, a, b in zip(maps, edges, edges[1:], strict=False)
     ]
-    return _summary(study.fixes, run.rows_read, run.notes) | {
+    return _summary(study.fixes, run.rows_read, (*_pairings(choices), *run.notes)) | {
         "groups": groups,
         "pitch": {"length": east - west, "width": north - south, "directed": run.pitch.directed},
         "lines": [(line - (west, south)).round(2).tolist() for line in run.pitch.lines()],
         "offered": {option: sorted(names) for option, names in run.offered.items()},
     }
+
+
+def _pairings(choices: Choices) -> Iterator[str]:
+    """The page has no other way to show which match file goes with which match."""
+    options = Playing.pick(choices.given)
+    if options.provider and options.meta[1:]:
+        for each in deliveries(choices.inputs, options.provider, options.meta):
+            data, meta = (
+                ", ".join(path.name for path in paths) for paths in (each.data, each.meta)
+            )
+            yield f"{data} is read with {meta}."
 
 
 def _summary(fixes: Fixes, rows: int, notes: Iterable[str]) -> dict[str, Any]:

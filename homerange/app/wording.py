@@ -107,7 +107,7 @@ def answering(text: str, values: Mapping[str, Any]) -> list[str]:
     flags.sort(
         key=lambda flag: (
             values.get(_named(flag)[0], "") == flag["value"]
-            or text.startswith(" needs", flag.end())
+            or text.startswith((" needs", " is for"), flag.end())
         )
     )
     return list(dict.fromkeys(_named(flag)[0] for flag in flags)) or [

@@ -11,7 +11,9 @@ import pytest
 
 import homerange as hr
 from homerange.app import work
+from homerange.app.choices import Choices
 from homerange.app.form import NOT_OFFERED, forms
+from homerange.app.uploads import Uploads, item_of
 from homerange.app.wording import Question, question
 from homerange.cli import main
 from homerange.geometry.systems import search_systems
@@ -65,6 +67,7 @@ def test_every_value_in_a_list_is_one_that_its_option_takes(command):
     [
         ("Say which: `--time-format dmy`, or give --time.", "time_format", "“Day first, as"),
         ("`--levels 50` needs a file. Give it with --zones.", "zones", "“Levels: 50” needs"),
+        ("--meta is for a provider's files. Give --provider.", "provider", "“Provider”"),
         ("There is no column 'herd'.", "by", "'herd'"),
         ("It is an image --weird.", None, "--weird"),
     ],
@@ -106,6 +109,38 @@ def test_a_coordinate_system_is_found_as_people_name_it(words, code):
 )
 def test_animals_or_players_is_guessed(do, name, text, players):
     assert do("glance", {name: text})["players"] is players
+
+
+CORNERS = "lon,lat\n9,48\n9.0014,48\n9.0014,48.0006\n9,48.0006\n"
+VEST = "lon,lat\n" + "".join(f"{9 + n / 3e5},48.0003\n" for n in range(99))
+FEED = '[{"frame": 1, "data": []}]'
+
+
+@pytest.mark.parametrize(
+    ("files", "roles", "provider"),
+    [
+        ({"ground.csv": CORNERS, "vest.csv": VEST}, {"ground.csv": "corners"}, None),
+        ({"ground.csv": CORNERS}, {}, None),
+        ({"nests.csv": CORNERS, "a.csv": VEST.replace("lat", "lat,species")}, {}, None),
+        ({"vest.csv": VEST, "players.json": FEED}, {}, None),
+        ({"opta_f24.xml": "<a/>", "opta_f7.xml": "<b/>"}, {"opta_f7.xml": "meta"}, "opta"),
+        ({"1.dat": "1:2;" * 9, "tracab_meta.xml": "<b/>"}, {"tracab_meta.xml": "meta"}, "tracab"),
+        ({"Second Spectrum meta.json": FEED}, {}, "secondspectrum"),
+    ],
+)
+def test_corners_and_match_files_are_told_from_positions(do, files, roles, provider):
+    found = do("glance", files)
+    assert (found["roles"], found["provider"]) == (roles, provider)
+
+
+def test_matches_and_their_line_ups_are_put_in_the_same_order(tmp_path):
+    files = []
+    for name in ("1_events", "10_events", "2_events", "lineup10", "Lineup2", "lineup1"):
+        (path := Uploads(tmp_path).new() / f"{name}.json").touch()
+        files.append(item_of(path, "positions" if "events" in name else "meta"))
+    choices = Choices.of(tmp_path / "task", {"command": "heatmap", "files": files, "values": {}})
+    assert choices.inputs == ["1_events.json", "2_events.json", "10_events.json"]
+    assert choices.given["meta"] == ("lineup1.json", "Lineup2.json", "lineup10.json")
 
 
 def test_a_file_with_no_positions_among_others_is_asked_about(do, deer_file):

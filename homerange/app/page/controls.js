@@ -98,15 +98,16 @@ function listControl(control) {
   };
   other.onchange = () => set(control, other.value.trim());
   function update() {
-    const options = offered(control);
+    const given = mainFiles().filter(({ role }) => role === control.name);
+    const names = given.map(({ name }) => name).join(", ");
+    const options = [...offered(control), ...(given.length > 1 ? [[FILE + names, names]] : [])];
     if (outdated(list, options))
       refill(
         list,
         options.map(([value, text]) => new Option(text, value)),
       );
-    const file = mainFiles().find(({ role }) => role === control.name);
-    const value = file ? FILE + file.name : (values()[control.name] ?? "");
-    other.hidden = (!typing || Boolean(file)) && options.some(([listed]) => listed === value);
+    const value = names ? FILE + names : (values()[control.name] ?? "");
+    other.hidden = (!typing || Boolean(names)) && options.some(([listed]) => listed === value);
     list.value = other.hidden ? value : OTHER;
     if (!other.hidden) show(other, value);
   }

@@ -77,7 +77,7 @@ export async function store(given, role, tell) {
       });
     await upload(uploads.get(key).id, path, file);
   }
-  if (role !== POSITIONS) release(role);
+  if (role !== POSITIONS && !controls().find(({ name }) => name === role)?.several) release(role);
   const late = state.files.length > 0;
   const settings = controls()
     .filter(
@@ -123,7 +123,8 @@ export function assign(file, role) {
 
 export function release(role) {
   state.files = state.files.filter((file) => file.role !== role || file.id !== null);
-  for (const file of state.files) if (file.role === role) file.role = file.was ?? UNUSED;
+  for (const file of state.files)
+    if (file.role === role) Object.assign(file, { role: file.was ?? UNUSED, placed: true });
 }
 
 const stem = (file) => file.name.toLowerCase().replace(/\.[^.]*$/, "");
@@ -158,7 +159,7 @@ function row(file, at, roles) {
     roles.some(([value]) => value === file.role) && !isCompanion(file) ? file.role : UNUSED;
   role.disabled = Boolean(isCompanion(file));
   role.onchange = () => {
-    Object.assign(file, { role: role.value, was: undefined });
+    Object.assign(file, { role: role.value, was: undefined, placed: true });
     changed();
   };
   const remove = make("button", { className: "link", ariaLabel: `Remove ${file.name}` }, "×");

@@ -138,14 +138,10 @@ function drawQuestion() {
     element.append(make("button", { className: "answer", onclick }, words));
   }
   if (!answers && question.control && mainFiles().length > 1) {
-    const takesFile = controls().some(
-      ({ name, takesFile }) => name === question.control && takesFile,
-    );
-    element.append(
-      takesFile
-        ? make("p", {}, "If you have added it already, choose it in the list below.")
-        : wayTo("Files", () => byId("files")),
-    );
+    const { takesFile, several } = controls().find(({ name }) => name === question.control) ?? {};
+    const where = several ? "say so in the list beside its name" : "choose it in the list below";
+    if (takesFile) element.append(make("p", {}, `If you have added it already, ${where}.`));
+    if (!takesFile || several) element.append(wayTo("Files", () => byId("files")));
   }
   const place = parts.get(question.control)?.box ?? byId("files-question");
   place.classList.add("asked");

@@ -133,10 +133,16 @@ async function glance() {
   known.question = done.preview = null;
   const answer = await work("glance", asked);
   if (answer?.results) return (await reopen(asked)) && glance();
+  if (answer?.folder) {
+    state.files = state.files.flatMap((file) =>
+      file.name === answer.folder ? answer.files.map((own) => ({ ...file, ...own })) : file,
+    );
+    return glance();
+  }
   [known.glance, done.glance] = [answer, key];
   if (!answer) return false;
   for (const file of state.files) {
-    if (answer.edits.includes(file.name)) file.role = "edits";
+    if (!file.placed && Object.hasOwn(answer.roles, file.name)) file.role = answer.roles[file.name];
     if (answer.differing.includes(file.name)) Object.assign(file, { sha256: null, differs: true });
   }
   // Once the files that the guess was made from have all gone, it is made again.
@@ -145,7 +151,7 @@ async function glance() {
     for (const file of positions) delete file.late;
     state.guessing = true;
   }
-  if (!state.guessing) return true;
+  if (!state.guessing) return glance();
   Object.assign(state, {
     kind: answer.players ? "players" : "animals",
     guessing: !answer.players && !answer.placed,

@@ -1,6 +1,6 @@
 // What the user has chosen lives in the page's address: a reload keeps it, and each tab has its own.
 const fresh = () => ({
-  files: [], // each with an id, a name and a role; the id is null for one that is still to be added
+  files: [], // each with an id (null until it is added), a name and a role, guessed unless `placed`
   kind: "animals",
   guessing: true, // until the user or a file shows whether they are animals or players
   provider: null, // as it was guessed, which is no choice of the user's
