@@ -17,6 +17,8 @@ from homerange.options.written import plain, typed
 
 NOT_OFFERED = ("scheduler", "overwrite", "pictures")
 """The app reaches no other machine, keeps every run, and shows each one's report."""
+REFUSED = {"heatmap": ("underlay",)}
+"""Flags that a command has, but whose every value it refuses."""
 PREVIEWED = (Reading, Placing, Playing, Selecting)
 ANIMALS_FIRST = {
     "columns": ["layer", "x", "y", "time", "id", "crs", "time_format", "timezone"],
@@ -54,7 +56,7 @@ def forms() -> dict[str, Any]:
 
 def offered(command: str) -> Iterator[tuple[type[Options], Field[Any]]]:
     """The command's options that have a control, each with its set."""
-    hidden = (*NOT_OFFERED, *UNUSED.get(command, ()))
+    hidden = (*NOT_OFFERED, *UNUSED.get(command, ()), *REFUSED.get(command, ()))
     for options in COMMANDS[command]:
         shown = (item for item in fields(options) if item.metadata["help"])
         yield from ((options, item) for item in shown if item.name not in hidden)

@@ -22,6 +22,7 @@ ENCODINGS = {
     "cp1250": "Central European",
     "cp1251": "Cyrillic",
 }
+ENDS = {"north": "south", "south": "north", "east": "west", "west": "east"}
 SHARED: dict[str, Any] = {
     "levels": LEVELS,
     "encoding": ENCODINGS,
@@ -82,6 +83,8 @@ PLAYER_LISTS: dict[str, Any] = SHARED | {
         "right": "Always to the right",
         "left": "Always to the left",
         "none": "Map the positions as they are",
+        **{f"{a},{b}": f"GPS: {a} in the first half, then {b}" for a, b in ENDS.items()},
+        **{end: f"GPS: always to the {end}" for end in ENDS},
     },
     "pitch": SPORTS,
     "coordinates": COORDINATES,

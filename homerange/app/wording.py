@@ -8,6 +8,7 @@ from typing import Any
 from homerange.app.lists import words_for
 from homerange.core.errors import OPTION, InputError
 from homerange.options.commands import COMMANDS
+from homerange.options.sport import Selecting
 
 NAMES = {item.name for sets in COMMANDS.values() for each in sets for item in fields(each)}
 LABELS = {
@@ -89,6 +90,8 @@ def question(error: InputError | Question, values: Mapping[str, Any]) -> dict[st
     """A refusal, for the first option that could answer it. If none, it is about the files."""
     if isinstance(error, Question):
         return dict(zip(("title", "text"), error.args, strict=True))
+    if error.text.startswith("No position is left"):
+        return _nothing_left(error.text, values)
     if not (names := answering(error.text, values)):
         of_file = re.match(r"[^:.]+\.\w+(: |\.| can't)", error.text)
         title = "Is this the right file?" if of_file else "Are the files and choices as you meant?"
@@ -96,6 +99,18 @@ def question(error: InputError | Question, values: Mapping[str, Any]) -> dict[st
     name, *others = names
     title = QUESTIONS.get(name, f"What should “{label(name)}” be?")
     return {"control": name, "title": title, "text": reworded(error.text, name), "also": others}
+
+
+def _nothing_left(text: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """It counts the rows by the reasons' names in excluded.csv, which the page spells out."""
+    text = re.sub(r"\(.*?\)", lambda counts: counts[0].replace("_", " "), text, count=1)
+    chosen = [item.name for item in fields(Selecting) if item.name in values.keys() - {"by"}]
+    return {
+        "control": chosen[0] if chosen else None,
+        "title": "Do the choices leave anything to map?",
+        "text": reworded(text),
+        "also": chosen[1:],
+    }
 
 
 def answering(text: str, values: Mapping[str, Any]) -> list[str]:
@@ -108,13 +123,17 @@ def answering(text: str, values: Mapping[str, Any]) -> list[str]:
         key=lambda flag: (
             values.get(_named(flag)[0], "") == flag["value"]
             or text.startswith((" needs", " is for"), flag.end())
+            or ("Leave them out" in text and _named(flag)[0] not in values)
         )
     )
-    return list(dict.fromkeys(_named(flag)[0] for flag in flags)) or [
-        name
+    quoted = sorted(
+        (text.index(words), name)
         for name, value in values.items()
-        if any(repr(part.strip()) in text for part in [str(value), *str(value).split(",")])
-    ]
+        for part in [str(value), *str(value).split(",")]
+        if (words := repr(part.strip())) in text
+    )
+    names = [_named(flag)[0] for flag in flags] or [name for _, name in quoted]
+    return list(dict.fromkeys(names))
 
 
 def _named(flag: re.Match[str]) -> tuple[str, bool]:

@@ -12,7 +12,7 @@ import pytest
 import homerange as hr
 from homerange.app import work
 from homerange.app.choices import Choices
-from homerange.app.form import NOT_OFFERED, forms
+from homerange.app.form import NOT_OFFERED, REFUSED, forms
 from homerange.app.uploads import Uploads, item_of
 from homerange.app.wording import Question, question
 from homerange.cli import main
@@ -44,6 +44,7 @@ def do(tmp_path, monkeypatch):
 def test_every_flag_has_a_control_whose_words_name_no_flag(command):
     controls = forms()["commands"][command]["controls"]
     flags = {each.name for each in main.commands[command].params} - set(NOT_OFFERED)
+    flags -= set(REFUSED.get(command, ()))
     assert flags - {each["name"] for each in controls} == {
         "files",
         "output",
@@ -69,11 +70,15 @@ def test_every_value_in_a_list_is_one_that_its_option_takes(command):
         ("`--levels 50` needs a file. Give it with --zones.", "zones", "“Levels: 50” needs"),
         ("--meta is for a provider's files. Give --provider.", "provider", "“Provider”"),
         ("There is no column 'herd'.", "by", "'herd'"),
+        ("There is no map of 'Ann'. Use one of 'Bea'.", "scout", "'Ann'"),
+        ("--legend and --levels are for a raster. Leave them out.", "levels", "“Legend”"),
+        ("No position is left to map (870 other_team).", "players", "(870 other team)"),
         ("It is an image --weird.", None, "--weird"),
     ],
 )
 def test_a_refusal_goes_to_the_control_that_answers_it(text, control, words):
-    asked = question(hr.InputError(text), {"levels": "50", "by": "year,herd"})
+    values = {"levels": "50", "by": "year,herd", "players": "Bea", "scout": "Ann"}
+    asked = question(hr.InputError(text), values)
     assert asked["control"] == control
     assert words in asked["text"]
 
