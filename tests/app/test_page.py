@@ -265,6 +265,26 @@ def test_a_match_runs_while_another_tab_cancels(tab, tmp_path, deer_file):
     other.says("2 animals")
 
 
+def test_a_pitchs_corners_are_known_alone_or_in_a_folder(tab, tmp_path):
+    (squad := tmp_path / "squad").mkdir()
+    (squad / "ground.csv").write_text("lon,lat\n9,48\n9.0014,48\n9.0014,48.0006\n9,48.0006\n")
+    rows = (f"2024-05-01 15:00:{n / 10:04.1f},{9 + n / 3e5},48.0003\n" for n in range(99))
+    (squad / "vest.csv").write_text("time,lon,lat\n" + "".join(rows))
+    user = tab().drop(squad / "ground.csv")
+    expect(user.page.locator("#title")).to_be_focused()
+    user.drop(squad / "vest.csv").says("1 map. 99 rows")
+    user.choose("What ground.csv is", "positions")  # the user's word stands
+
+    with (tmp_path / "large.csv").open("wb") as file:
+        file.truncate(2 * 10**9 + 1)
+    assert "too large" in user.drop(tmp_path / "large.csv").question()
+    user.page.click("#run")
+    assert "Where is the pitch?" in user.question("corners")
+
+    (user := tab()).page.set_input_files("#folder-picker", squad)
+    user.says("1 map. 99 rows")
+
+
 def test_a_file_that_is_no_data_gets_a_question(tab, tmp_path):
     (tmp_path / "permit.pdf").write_bytes(b"%PDF-1.7 a permit")
     user = tab().drop(tmp_path / "permit.pdf")

@@ -157,7 +157,7 @@ function turnTo(place, { focus = true } = {}) {
     outer.open = true;
   place.scrollIntoView({ block: "center" });
   // The keyboard is left alone while the user is on another control.
-  if (focus || document.activeElement === document.body) {
+  if (focus || [document.body, byId("title")].includes(document.activeElement)) {
     (place.querySelector(".answer, select, input") ?? byId("add")).focus({ preventScroll: true });
   }
 }

@@ -30,13 +30,17 @@ const STAGES = {
 const done = { glance: null, preview: null }; // the requests that `known` answers
 const superseded = [];
 let [queue, waiting, unsaved, looking, message] = [Promise.resolve(), 0, 0, null, ""];
+// A duplicated tab follows the run of the tab that it came from, and must not take it away.
+let ownsRun = performance.getEntriesByType("navigation")[0]?.type === "reload";
 
 function draw() {
   save();
   const started = state.files.length > 0;
+  const leavingStart = started && !byId("start").hidden;
   byId("start").hidden = started;
   byId("work").hidden = !started;
-  byId("start-status").textContent = started ? "" : message || known.question?.text || "";
+  if (leavingStart) byId("title").focus();
+  byId("start-status").textContent = started ? "" : message || openQuestion()?.text || "";
   if (!started) return;
   for (const radio of byId("kind").elements) radio.checked = radio.value === state.kind;
   drawFiles();
@@ -60,7 +64,7 @@ function tell(text) {
 
 function failed(error) {
   if (error instanceof Refusal)
-    known.question = { title: "Can you try that another way?", text: error.message };
+    known.refused = { title: "Can you try that another way?", text: error.message };
   else {
     console.error(error);
     byId("trouble").textContent =
@@ -199,6 +203,7 @@ async function edit(change) {
 
 async function run() {
   if (state.running || !isFinished()) return;
+  known.refused = null;
   await inTurn(look);
   if (state.running) return;
   if (!known.preview || known.carried) return openQuestion() && turnToQuestion();
@@ -206,6 +211,7 @@ async function run() {
     return tell("Tick at least one animal.");
   known.question = null;
   state.running = { made: fingerprint() };
+  ownsRun = true;
   state.running.id = await start("run", request());
   await follow();
 }
@@ -229,6 +235,8 @@ async function follow() {
   if (question) turnToQuestion();
 }
 
+for (const name of ["changed", "edited", "added"])
+  events.addEventListener(name, () => (known.refused = null));
 events.addEventListener("changed", () => {
   if (!state.running) message = "";
   if (known.question?.ofRun) known.question = null;
@@ -258,7 +266,7 @@ events.addEventListener("added", ({ detail }) =>
 );
 
 function startAgain() {
-  for (const id of [looking, state.running?.id]) if (id) forget(id);
+  for (const id of [looking, ownsRun && state.running?.id]) if (id) forget(id);
   // A new page, so that the browser's Back button returns to this one.
   location.assign(location.pathname);
 }
@@ -268,6 +276,8 @@ byId("choose").onclick = byId("add").onclick = byId("reopen-zip").onclick = () =
 byId("reopen").onclick = () => pick(POSITIONS, byId("folder-picker"));
 byId("run").onclick = () => run().catch((error) => ((state.running = null), failed(error), draw()));
 byId("cancel").onclick = () => state.running?.id && cancel(state.running.id);
+// A link can't tell the page that its download failed.
+byId("downloads").onclick = () => void json("form").catch((error) => (failed(error), draw()));
 byId("undo").onclick = () =>
   inTurn(() => {
     if (state.earlierEdits.length) setEdits(state.earlierEdits.pop());
@@ -286,11 +296,11 @@ for (const button of document.querySelectorAll("[data-sample]")) {
   button.onclick = () =>
     inTurn(async () => {
       if (state.files.length) return;
+      known.refused = null;
       tell("Simulating…");
       const file = await work("sample", { name: button.dataset.sample });
       state.files = file ? [file] : [];
       tell("");
-      byId("add").focus();
       await look();
     });
 }

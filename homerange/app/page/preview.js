@@ -14,7 +14,8 @@ export function drawPreview(busy) {
   const waiting = question
     ? `${question.title} The question is on the left, beside the place to answer it.`
     : "Reading…";
-  byId("summary").textContent = preview ? summary(preview) : waiting;
+  const text = preview ? summary(preview) : waiting;
+  if (outdated(byId("summary"), text)) byId("summary").textContent = text;
   byId("undo").disabled = !state.earlierEdits.length;
   const zone = values().timezone ?? "UTC";
   byId("zone").textContent = zone === "UTC" ? zone : `UTC, not ${zone}`;

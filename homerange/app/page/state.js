@@ -25,8 +25,9 @@ export const state = stored();
 
 // What the server has said. It is asked again after a reload.
 export const known = { form: null, glance: null, preview: null, results: null, question: null };
-// The page's own question about what was carried over comes first, as it may be the other's cause.
-export const openQuestion = () => known.carried ?? known.question;
+// A request that was just refused comes first, until the user does something else. Then comes the
+// page's own question about what was carried over, as it may be the cause of the server's.
+export const openQuestion = () => known.refused ?? known.carried ?? known.question;
 
 // Each change of view is a step in the browser's history, so that Back returns from the results.
 export function save() {
