@@ -35,6 +35,7 @@ class Feed:
 
 _RAW, _EVENTS, _META = {"raw_data": ""}, {"event_data": ""}, {"meta_data": ""}
 _MATCH_FILE = "the match's metadata"
+SAME_MATCH = "Give --meta the files of the same match, in the order of the matches."
 FEEDS = {
     "datafactory": [Feed("load", _EVENTS)],
     "hawkeye": [
@@ -95,6 +96,11 @@ FEEDS = {
 }
 # These give their pitch's extent in their own coordinates, so kloppy need not move each point.
 _NATIVE = ("opta", "pff", "skillcorner", "sportec", "statsbomb", "tracab", "wyscout")
+_MATCH_ID = re.compile(
+    rb'(?:"gameRefId":\s*"?|\sMatchId="|<(?:Game|matchInfo)(?:\s[^>]*?)?\sid="'
+    rb'|"matchInfo":\s*\{\s*"id":\s*")([\w-]+)'
+)
+"""Where the data of PFF, Sportec, Opta and Stats Perform say which match they are of."""
 
 
 @dataclass(frozen=True)
@@ -125,7 +131,24 @@ class Delivery:
         with files.opening(f"{names}, as {self.provider}"), ExitStack() as stack, _quietly():
             opened = {name: self._open(name, paths, stack) for name, paths in arguments.items()}
             native = self.provider if self.provider in _NATIVE else None
-            return loader(**opened, coordinates=native)
+            self._require_same_match()
+            try:
+                return loader(**opened, coordinates=native)
+            except KeyError as error:
+                if not self.meta:
+                    raise
+                raise InputError(
+                    f"They can't be read together, since {error} is missing. {SAME_MATCH}"
+                ) from error
+
+    def _require_same_match(self) -> None:
+        """kloppy would give the shirt numbers to another match's players."""
+        if self.meta and (found := _MATCH_ID.search(_start(self.data[0]))):
+            named = re.compile(rb"(?<!\d)%b(?!\d)" % found[1])
+            if not any(named.search(_start(path, -1)) for path in self.meta):
+                raise InputError(
+                    f"The data are of match {found[1].decode()}, and the rest is not. {SAME_MATCH}"
+                )
 
     def positions(self) -> dict[str, str]:
         """Each player's position by id, where the file has those and kloppy passes them over."""
@@ -185,13 +208,13 @@ def _within(source: Any) -> list[Path]:
     return sorted(item for item in path.iterdir() if item.is_file() and item.name[0] != ".")
 
 
-def _start(path: Path) -> bytes:
+def _start(path: Path, size: int = 4096) -> bytes:
     with (
         files.opening(path.name),
         files.unpacked(path) as members,
         members[0].open("rb") as stream,
     ):
-        return stream.read(4096)
+        return stream.read(size)
 
 
 def _fits(path: Path, pattern: str) -> bool:

@@ -114,3 +114,44 @@ def test_real_vest(sport):
     assert (pitch.length, pitch.width) == pytest.approx((98.8, 54.5), abs=0.1)
     assert maps["catapult_U18_ID1"].n == 35_128
     assert maps["catapult_U18_ID1"].extras["minutes"] == pytest.approx(35_128 / 600, rel=1e-3)
+
+
+@sampled
+@pytest.mark.parametrize(
+    ("provider", "data", "meta", "id"),
+    [
+        ("pff", "pff_3812.jsonl", "pff_metadata_3812.json pff_rosters_3812.json", "3812"),
+        ("sportec", "sportec_events.xml", "sportec_meta.xml", "003BN1"),
+        ("statsperform", "statsperform_event_ma3.json", "statsperform_event_ma1.xml", "71pif9"),
+        ("statsperform", "statsperform_event_ma3.xml", "statsperform_event_ma1.json", "71pif9"),
+    ],
+)
+def test_another_matchs_metadata_is_refused(provider, data, meta, id, tmp_path):
+    for name in meta.split():
+        (tmp_path / name).write_bytes((SAMPLES / name).read_bytes().replace(id.encode(), b"77"))
+    with pytest.raises(hr.InputError, match=rf"of match \S*{id}.* the same match"):
+        hr.heatmap(SAMPLES / data, provider=provider, meta=sorted(tmp_path.iterdir()))
+
+
+@sampled
+def test_optas_two_files_must_name_one_match(tmp_path):
+    def named(name, tag, id):
+        text = (SAMPLES / name).read_text("utf-8").replace(f"<{tag}>", f"<{tag} {id}>")
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    events = named("opta_f24.xml", "Game", 'id="991" away_team_id="592"')
+    own = named("opta_f7.xml", "SoccerDocument", 'Type="Result" uID="f991"')
+    assert "Jesse Joronen" in hr.heatmap(events, provider="opta", meta=own)
+    with pytest.raises(hr.InputError, match="of match 991"):
+        hr.heatmap(events, provider="opta", meta=named(own.name, "SoccerDocument", 'uID="f9912"'))
+
+
+@sampled
+def test_another_matchs_line_ups_are_refused():
+    with pytest.raises(hr.InputError, match="the same match"):
+        hr.heatmap(
+            SAMPLES / "statsbomb_3788741_event.json",
+            provider="statsbomb",
+            meta=SAMPLES / "statsbomb_lineup.json",
+        )
