@@ -8,7 +8,7 @@ from pathlib import Path
 from homerange.core.errors import InputError
 from homerange.core.paths import legible, on_disk
 from homerange.options.saving import Saving
-from homerange.reading.formats.files import extract, opening
+from homerange.reading.formats.files import extract, opening, slashed
 from homerange.store.analyses import PICTURES
 from homerange.store.opening import open_folder
 from homerange.store.staging import RECORD, files_in
@@ -62,7 +62,7 @@ def _zipped_root(path: Path) -> str | None:
     if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
         return None
     with opening(path.name), zipfile.ZipFile(path) as archive:
-        names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
+        names = [slashed(name) for name in archive.namelist() if not name.startswith("__MACOSX")]
     root, *others = {name.partition("/")[0] for name in names} or {""}
     if RECORD in names:
         return ""

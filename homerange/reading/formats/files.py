@@ -190,8 +190,13 @@ def extract(path: Path, folder: Path) -> None:
     check_zip(path)
     with zipfile.ZipFile(path) as archive:
         for member in archive.infolist():
-            member.filename = on_disk(member.filename)
+            member.filename = on_disk(slashed(member.filename))
             archive.extract(member, folder)
+
+
+def slashed(member: str) -> str:
+    """Windows PowerShell parts a zip file's folders with backslashes."""
+    return member.replace("\\", "/")
 
 
 def check_zip(path: Path) -> None:
