@@ -25,3 +25,7 @@ def advice(ranges: Sequence[HomeRange]) -> Iterator[dict[str, Any]]:
             "text": f"{own[0].id}: " * (len(own) > 1) + reworded(message),
             "also": answering(message, {}),
         }
+
+
+def undrawn(message: str) -> dict[str, Any]:
+    return {"title": "A picture is missing.", "text": reworded(message), "also": []}

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from shutil import copy, copytree
 
 from homerange.analysis.base import Analysis
-from homerange.app.advice import advice
+from homerange.app.advice import advice, undrawn
 from homerange.app.choices import POSITIONS, Choices, Json
 from homerange.app.form import offered
 from homerange.app.repeating import python_for
@@ -42,7 +42,9 @@ def run(folder: Path, request: Json) -> Json:
     made = replace(study.run, plan=study.run.plan.including(saving))
     made_here = [choices.given.get("edits"), *(f"simulated_{name}.csv" for name in SAMPLES)]
     own = [file for file in request["files"] if file["name"] in made_here]
-    return _results(folder, made, written.ranges, analyses) | {"own": own}
+    results = _results(folder, made, written.ranges, analyses)
+    results["advice"] += map(undrawn, written.undrawn)
+    return results | {"own": own}
 
 
 def reopen(folder: Path, request: Json) -> Json:

@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from homerange.app.lists import words_for
-from homerange.core.errors import OPTION, InputError
+from homerange.core.errors import OPTION, InputError, NothingLeft
 from homerange.options.commands import COMMANDS
 from homerange.options.sport import Selecting
 
@@ -90,7 +90,7 @@ def question(error: InputError | Question, values: Mapping[str, Any]) -> dict[st
     """A refusal, for the first option that could answer it. If none, it is about the files."""
     if isinstance(error, Question):
         return dict(zip(("title", "text"), error.args, strict=True))
-    if error.text.startswith("No position is left"):
+    if isinstance(error, NothingLeft):
         return _nothing_left(error.text, values)
     if not (names := answering(error.text, values)):
         of_file = re.match(r"[^:.]+\.\w+(: |\.| can't)", error.text)

@@ -80,6 +80,10 @@ class LimitError(InputError):
     """The job is past one of the limits that the manual states."""
 
 
+class NothingLeft(InputError):
+    """Every row was left out, by the screening or by the user's choices."""
+
+
 class MissingColumn(InputError):
     """A table has no column for something that its reader needs."""
 

@@ -130,7 +130,10 @@ class Rating(Options):
     """Whose success is mapped."""
 
     success: str | None = option(
-        None, "Also map this player's or team's success rate against everyone's.", "PLAYER", str
+        None,
+        "Also map this player's or team's success rate against all those mapped.",
+        "PLAYER",
+        str,
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from homerange.core.arrays import Floats, Ints
-from homerange.core.errors import InputError, NoEstimate
+from homerange.core.errors import InputError, NoEstimate, NothingLeft
 from homerange.estimators import kde
 from homerange.geometry.grid import Grid
 from homerange.kde.enclosure import Enclosure
@@ -170,7 +170,7 @@ def _check(parts: list[Reduction], tallies: dict[Labels, Tally], setup: Setup) -
         slips = {
             n + " ": 0 for part in parts for n in part.fixes.notes if n.startswith("In --where")
         }
-        raise InputError(
+        raise NothingLeft(
             f"No position is left to map ({counted}). {''.join(slips)}Check the choice of "
             "players, events and periods."
         )

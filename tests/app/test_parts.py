@@ -5,6 +5,7 @@ import shlex
 from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -191,6 +192,17 @@ def test_reopened_results_give_back_the_choices_and_advice_in_the_pages_words(do
     words = report[report.index("<h1>") : report.index("To repeat this run")]
     assert "Do not report these" in words
     assert "--" not in words
+
+
+def test_results_that_powershell_zipped_reopen_and_a_missing_picture_is_named(do, monkeypatch):
+    monkeypatch.setattr("homerange.plot.maps.commissions", lambda *_: (1 / 0 for _ in "a"))
+    made = do("run", {"deer.csv": work.SAMPLES["deer"]().to_csv(index=False)}, bandwidth="href")
+    assert "the maps could not be drawn" in made["advice"][0]["text"]
+    with ZipFile("windows.zip", "w") as archive:
+        for path in Path("../results").rglob("*.*"):
+            archive.writestr("\\".join(path.parts[1:]), path.read_bytes())
+    opened = do("reopen", {"results.zip": Path("windows.zip").read_bytes()})
+    assert opened["downloads"] == made["downloads"]
 
 
 def test_a_command_is_quoted_for_windows():
