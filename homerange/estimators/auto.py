@@ -40,7 +40,7 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
     surface = correction.deflated(surface, gridder, fit.points, fit.inflation, shortfall)
     shape = Shape()
     if model.n_eff >= FEWEST_CROSSINGS:
-        areas = surface.ranking().area(held_out.SHARES)
+        areas = surface.ranking().areas(held_out.SHARES)
         shape = checked_shape(fit.instants, model, weights, spread, areas)
     fitted = {"inflation": fit.inflation, "stray_fixes": len(strays)}
     if shape.bandwidth is not None and shape.areas is not None:

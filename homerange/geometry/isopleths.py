@@ -20,7 +20,7 @@ from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import transform_shapes
 from homerange.geometry.surface import Surface
 
-AREA_TOLERANCE = 5e-4
+AREA_TOLERANCE = 1e-3
 MAX_ATTEMPTS = 6
 
 
@@ -78,13 +78,13 @@ class _Tracer:
         self.crs, self.parts = surface.crs, [(part, part.extended()) for part in surface.parts]
 
     def area_holding(self, level: float) -> float:
-        held = self.ranking.mass.max(initial=0)
+        held = self.ranking.mass[-1]
         if level / 100 >= held:
             raise InputError(
                 f"The {level:g}% isopleth reaches beyond the raster, which holds "
                 f"{100 * held:.6g}% of the probability. Estimate again with `--levels {level:g}`."
             )
-        return float(self.ranking.area(level / 100))
+        return self.ranking.area(level / 100)
 
     def outline(self, area: float, ceiling: float) -> tuple[MultiPolygon, float]:
         """The polygon of that area, and its threshold, which is under `ceiling`."""
@@ -111,7 +111,7 @@ class _Tracer:
 
     def _guess(self, area: float) -> tuple[float, float]:
         """A threshold, and its change per relative change in area, from the nearby ranks."""
-        density, ground = self.ranking.near(area)
+        density, ground = self.ranking.rim(area)
         slope = (density[-1] - density[0]) / ((ground[-1] - ground[0]) or area) * area
         # Just off the mean, since a threshold equal to a cell's value breaks rings.
         return float(density.mean()) * (1 - 1e-9), float(slope)

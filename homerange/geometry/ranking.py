@@ -1,7 +1,7 @@
 """All of a surface's cells in order of density, across its windows.
 
 Sorting the cells would take longer than estimating their densities, so they are counted into
-narrow tiers. The error in an area is of the second order in a tier's width.
+narrow tiers. Only the few about an isopleth's rim are ever sorted.
 """
 
 import math
@@ -28,21 +28,16 @@ class Cells(NamedTuple):
 
 
 class Ranking:
-    """Each array has an entry for every tier that holds a cell, densest first."""
-
-    density: Floats
-    """The tier's mean."""
     ground: Floats
-    """The running area, in m²."""
     mass: Floats
-    """The running share of the probability."""
+    """The area in m² and the probability, running from zero over the tiers that hold a cell."""
     most: float
     least: float
     """The densities of the first cell and the last."""
 
     def __init__(self, parts: Sequence[Cells]) -> None:
         self._used, *columns = zip(*parts, strict=True)
-        self._values, self._room, shares = (
+        self._values, self._room, self._shares = (
             np.concatenate(each) if each[1:] else each[0] for each in columns
         )
         self.most = float(self._values.max(initial=0))
@@ -50,15 +45,43 @@ class Ranking:
         self._top, bottom = np.sqrt(np.sqrt([self.most, self.least]))
         self._per_root = (TIERS - 1) / ((self._top - bottom) or 1)
         self._tier = self._tier_of(self._values)
-        ground, mass = (np.bincount(self._tier, each, TIERS) for each in (self._room, shares))
+        counts, ground, mass = (
+            np.bincount(self._tier, each, TIERS) for each in (None, self._room, self._shares)
+        )
         self._held = np.flatnonzero(ground)
+        self._means = mass[self._held] / ground[self._held]
         self._volume = np.minimum(np.ceil(mass.cumsum() * 100 / STEP) * STEP, 100)
-        ground, mass = ground[self._held], mass[self._held]
-        self.density, self.ground, self.mass = mass / ground, ground.cumsum(), mass.cumsum()
+        self._count, self.ground, self.mass = (
+            np.append(0, each.cumsum()[self._held]) for each in (counts, ground, mass)
+        )
 
-    def area(self, shares: Floats | float) -> Floats:
-        """The least ground that holds each share of the probability."""
-        return np.asarray(np.interp(shares, np.append(0, self.mass), np.append(0, self.ground)))
+    def areas(self, shares: Floats) -> Floats:
+        """The least ground that holds each share, to the second order in a tier's width."""
+        return np.interp(shares, self.mass, self.ground)
+
+    def area(self, share: float) -> float:
+        """The same, exactly."""
+        after = int(self.mass.searchsorted(share))
+        cells = self._sorted(after - 1, after)
+        mass, ground = (
+            np.append(running[after - 1], own[cells]).cumsum()
+            for running, own in ((self.mass, self._shares), (self.ground, self._room))
+        )
+        return float(np.interp(share, mass, ground))
+
+    def rim(self, area: float) -> tuple[Floats, Floats]:
+        """The densities and running area of about a ring of cells, where that much ground ends."""
+        after = int(self.ground.searchsorted(area))
+        most = 3 + math.isqrt(self._count[after])
+        first, last = self._count[1:-1].searchsorted(
+            self._count[[after - 1, after]] + [-most, most]
+        )
+        cells = self._sorted(first, last + 1)
+        ground = self.ground[first] + self._room[cells].cumsum()
+        at = int(ground.searchsorted(area))
+        reach = 2 + math.isqrt(self._count[first] + at)
+        ring = slice(max(at - reach, 0), at + reach + 1)
+        return self._values[cells[ring]], ground[ring]
 
     def volume(self, values: Floats) -> Floats:
         """The smallest isopleth that holds each of these densities, in percent."""
@@ -69,21 +92,16 @@ class Ranking:
     def with_densities(self, density: Floats) -> Floats:
         """The values of a surface with no windows, scaled so that its tiers have these means."""
         (used,), ratios = self._used, np.zeros(TIERS)
-        ratios[self._held] = density / self.density
+        ratios[self._held] = density / self._means
         values = np.zeros(used.shape)
         values[used] = self._values * ratios[self._tier]
         return values
 
-    def near(self, area: float) -> tuple[Floats, Floats]:
-        """The cells about the rim of that much ground, in exact order: density and running area."""
-        rim = math.sqrt(area * self._room.max()) + 2 * self._room.max()
-        first, last = self.ground[:-1].searchsorted([area - rim, area + rim])
-        cells = np.flatnonzero((self._tier >= self._held[first]) & (self._tier <= self._held[last]))
-        cells = cells[np.argsort(-self._values[cells])]
-        ground = self._room[cells].cumsum()
-        ground += self.ground[last] - ground[-1]
-        first, last = ground[:-1].searchsorted([area - rim, area + rim])
-        return self._values[cells[first : last + 1]], ground[first : last + 1]
+    def _sorted(self, start: int, stop: int) -> Ints:
+        """The cells of these tiers, densest first."""
+        low, high = self._held[[start, stop - 1]]
+        cells = np.flatnonzero((self._tier >= low) & (self._tier <= high))
+        return cells[np.argsort(-self._values[cells], kind="stable")]
 
     def _tier_of(self, values: Floats) -> Ints:
         roots = np.sqrt(values, dtype=float)

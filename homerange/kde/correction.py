@@ -37,12 +37,12 @@ def deflated(
 def with_areas(surface: Surface, shares: Floats, areas: Floats) -> Surface:
     """The surface whose isopleths at two shares have these areas. The rest follow smoothly."""
     ranking = surface.ranking()
-    line = np.polyfit(shares, np.log(areas / ranking.area(shares)), 1)
+    line = np.polyfit(shares, np.log(areas / ranking.areas(shares)), 1)
     return _rescaled(surface, ranking, np.exp(np.polyval(line, SHARES)))
 
 
 def _rescaled(surface: Surface, ranking: Ranking, factors: Floats) -> Surface:
-    mass, ground = np.append(0, ranking.mass), np.append(0, ranking.ground)
+    mass, ground = ranking.mass, ranking.ground
     corrected = np.maximum.accumulate(ground * np.interp(mass, SHARES, factors))
     # The outer isopleths need ground too, so none grows into over half of the room that is left.
     corrected = np.minimum(corrected, (ground + ground[-1]) / 2)
@@ -69,7 +69,9 @@ def _confined_inflation(
     spread = np.cov(points.T, aweights=weights, bias=True)
     excess = (inflation - 1) * (spread + np.eye(2) * np.trace(spread) * 1e-3)
     smoothed = confinement.smooth(model * confinement.shore.room, GAUSSIAN, excess)
-    before, after = (gridder.surface(values).ranking().area(SHARES) for values in (model, smoothed))
+    before, after = (
+        gridder.surface(values).ranking().areas(SHARES) for values in (model, smoothed)
+    )
     return np.asarray(1 + (after / before - 1) * min(divergence / NOT_FLAT, 1) ** 2)
 
 

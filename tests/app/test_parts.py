@@ -17,6 +17,7 @@ from homerange.app.form import NOT_OFFERED, REFUSED, forms
 from homerange.app.uploads import Uploads, item_of
 from homerange.app.wording import Question, question
 from homerange.cli import main
+from homerange.core.errors import NothingLeft
 from homerange.geometry.systems import search_systems
 from homerange.options.commands import COMMANDS
 from homerange.report.voice import for_shell
@@ -73,13 +74,13 @@ def test_every_value_in_a_list_is_one_that_its_option_takes(command):
         ("There is no column 'herd'.", "by", "'herd'"),
         ("There is no map of 'Ann'. Use one of 'Bea'.", "scout", "'Ann'"),
         ("--legend and --levels are for a raster. Leave them out.", "levels", "“Legend”"),
-        ("No position is left to map (870 other_team).", "players", "(870 other team)"),
+        (NothingLeft("None is left (870 other_team)."), "players", "(870 other team)"),
         ("It is an image --weird.", None, "--weird"),
     ],
 )
 def test_a_refusal_goes_to_the_control_that_answers_it(text, control, words):
     values = {"levels": "50", "by": "year,herd", "players": "Bea", "scout": "Ann"}
-    asked = question(hr.InputError(text), values)
+    asked = question(hr.InputError(text) if isinstance(text, str) else text, values)
     assert asked["control"] == control
     assert words in asked["text"]
 

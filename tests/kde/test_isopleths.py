@@ -114,7 +114,8 @@ def test_tiers_give_what_sorting_the_cells_gives(seed, power):
     order = np.argsort(-values.ravel())
     mass, shares = np.append(0, surface.values.ravel()[order].cumsum()), [0.1, 0.5, 0.95, 0.999]
     areas = np.interp(shares, mass, np.arange(len(mass)))
-    assert surface.ranking().area(shares) == pytest.approx(areas, rel=1e-4)
+    assert surface.ranking().areas(shares) == pytest.approx(areas, rel=1e-4)
+    assert list(map(surface.ranking().area, shares)) == pytest.approx(areas, rel=1e-9)
     # A cell's isopleth holds every denser cell, and none that is over a tier less dense.
     roots, volume = values.ravel()[order] ** 0.25, surface.volume().ravel()[order]
     furthest = np.searchsorted(-roots, np.ptp(roots) / 8000 - roots)
