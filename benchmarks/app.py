@@ -10,6 +10,13 @@ from contextlib import contextmanager
 from benchmarks.scale import archive
 from benchmarks.timing import Unavailable, dearer, python, span
 
+# Playwright's own waiting looks only twice a second.
+SHOWN = """async () => {
+  while (!document.getElementById("preview").checkVisibility()) {
+    await new Promise((later) => setTimeout(later, 10));
+  }
+  await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+}"""
 PAN = """async () => {
   const [map, times] = [document.getElementById("map"), []];
   for (let step = 0; step < 21; step++) {
@@ -43,18 +50,22 @@ def app_page():
             server.send_signal(signal.SIGINT)
 
 
+def first_preview(path):
+    """The seconds from dropping the file on a new app to its map, and those of one step of that."""
+    with app_page() as (page, address):
+        page.goto(address)
+        time.sleep(3)  # the user is finding the file
+        start = time.perf_counter()
+        page.set_input_files("#picker", path)
+        page.evaluate(SHOWN)
+        return time.perf_counter() - start, page.evaluate(PAN)
+
+
 def preview(bench):
     for shape in ((100, 10_000), (1, 1_000_000)):
         path = archive(bench, *shape)
         base = min(python("-m", "homerange", "inspect", path)[0] for _ in range(3))
-        with app_page() as (page, address):
-            page.goto(address)
-            time.sleep(3)  # the user is finding the file
-            start = time.perf_counter()
-            page.set_input_files("#picker", path)
-            page.wait_for_selector("#preview")
-            page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
-            seconds, frame = time.perf_counter() - start, page.evaluate(PAN)
+        seconds, frame = min(first_preview(path) for _ in range(3))
         what = f"`inspect`: the app's first preview of {shape[0]} × {shape[1]:,} fixes"
         yield dearer(what, seconds, base, 2)
         yield "The same: one step of moving its map", span(frame), "", "", ""

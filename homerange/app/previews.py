@@ -1,6 +1,7 @@
 """What was read, for the page to draw: a summary, and a file for each column of points."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,8 @@ from homerange.sport.study import heatmap_study
 
 PLACES = "places.arrow"
 """Each point's row in the input, for edits to name it by."""
+BLOCK = 1 << 15
+"""So many points stay in the processor's cache."""
 RESTORABLE = (*MARKS, *JUDGEMENTS, BY_HAND)
 
 
@@ -45,37 +48,45 @@ def animals(folder: Path, choices: Choices) -> dict[str, Any]:
     placed = np.isfinite(x) & np.isfinite(y) & (fixes.excluded != "zero_position")
     order = _by_animal(fixes, np.flatnonzero(placed))
     edges = np.searchsorted(fixes.id.codes[order], np.arange(len(fixes.id.categories) + 1))
-    parts = np.split(order, edges[1:-1])
-    # The page's numbers are short, so local coordinates are given about their own middle.
-    middle = np.median([x[order], y[order]], 1) if centre is None and len(order) else np.zeros(2)
-    _write(folder, x=x[order] - middle[0], y=y[order] - middle[1])
-    _write(folder, "u1", reason=fixes.excluded.codes[order] + 1)
-    if fixes.time is not None:
-        _write(
-            folder,
-            "<f8",
-            time=(fixes.time[order] - np.datetime64(0, "ms")) / np.timedelta64(1, "ms"),
-        )
-        _write(folder, distance=_displacements(fixes, order, edges))
-    columns = {name: getattr(fixes, name)[order] for name in ("id", "file", "row", "x", "y")}
-    pd.DataFrame(columns).to_feather(folder / PLACES, compression="uncompressed")
-    totals, windows = fixes.id.value_counts(), _windows(options, fixes)
-    left_out = set(fixes.id[fixes.excluded == LEFT_OUT].unique())
-    groups = [
-        {"id": id, "from": int(start), "to": int(start) + len(rows), "rows": int(totals[id])}
-        | {"wanted": id not in left_out, "window": windows.get(id)}
-        | _schedule(fixes, rows[fixes.excluded.codes[rows] < 0])
-        for id, rows, start in zip(fixes.id.categories, parts, edges, strict=False)
-        if id and totals[id]
-    ]
+    with ThreadPoolExecutor(1) as aside:
+        tracks = aside.submit(_write_tracks, folder, fixes, order, edges)
+        x, y = x[order], y[order]
+        # The page's numbers are short, so local coordinates are given about their own middle.
+        middle = np.median([x, y], 1) if centre is None and len(order) else np.zeros(2)
+        _write(folder, x=x - middle[0], y=y - middle[1])
+        lines, groups = coast(centre, x, y), _animals(fixes, order, edges, options)
+        tracks.result()
     return _summary(fixes, len(fixes), fixes.notes) | {
         "groups": groups,
         "timed": fixes.time is not None,
         "system": fixes.crs.name,
         "centre": centre,
         "boundaries": outlines(placing, fixes.crs, plane, middle),
-        "lines": coast(centre, x[order], y[order]),
+        "lines": lines,
     }
+
+
+def _write_tracks(folder: Path, fixes: Fixes, order: Ints, edges: Ints) -> None:
+    places = {name: getattr(fixes, name)[order] for name in ("id", "file", "row", "x", "y")}
+    pd.DataFrame(places, copy=False).to_feather(folder / PLACES, compression="uncompressed")
+    _write(folder, "u1", reason=fixes.excluded.codes[order] + 1)
+    if fixes.time is not None:
+        since = fixes.time[order] - np.datetime64(0, "ms")
+        _write(folder, "<f8", time=since / np.timedelta64(1, "ms"))
+        _write(folder, distance=_displacements(fixes, order, edges))
+
+
+def _animals(fixes: Fixes, order: Ints, edges: Ints, options: Reading) -> list[dict[str, Any]]:
+    parts = np.split(order, edges[1:-1])
+    totals, windows = fixes.id.value_counts(), _windows(options, fixes)
+    left_out = set(fixes.id[fixes.excluded == LEFT_OUT].unique())
+    return [
+        {"id": id, "from": int(start), "to": int(start) + len(rows), "rows": int(totals[id])}
+        | {"wanted": id not in left_out, "window": windows.get(id)}
+        | _schedule(fixes, rows[fixes.excluded.codes[rows] < 0])
+        for id, rows, start in zip(fixes.id.categories, parts, edges, strict=False)
+        if id and totals[id]
+    ]
 
 
 def players(folder: Path, choices: Choices) -> dict[str, Any]:
@@ -139,9 +150,15 @@ def _by_animal(fixes: Fixes, rows: Ints) -> Ints:
 
 def _displacements(fixes: Fixes, order: Ints, edges: Ints) -> Floats:
     """Metres from each animal's first usable fix, or its first if none is usable."""
-    points, usable = in_metres(fixes.x[order], fixes.y[order], fixes.crs), fixes.usable[order]
-    origins = [a + usable[a:b].argmax() if b > a else a for a, b in pairwise(edges)]
-    return metres_between(points, points[np.repeat(origins, np.diff(edges))])
+    usable, distances = fixes.usable, np.empty(len(order), np.float32)
+    for start, end in pairwise(edges):
+        rows = order[start:end]
+        origin = rows[usable[rows].argmax()] if len(rows) else 0
+        for at in range(0, len(rows), BLOCK):
+            block = np.append(origin, rows[at : at + BLOCK])
+            points = in_metres(fixes.x[block], fixes.y[block], fixes.crs)
+            distances[start:end][at : at + BLOCK] = metres_between(points[1:], points[:1])
+    return distances
 
 
 def _schedule(fixes: Fixes, rows: Ints) -> dict[str, Any]:

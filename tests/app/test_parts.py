@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -210,3 +211,12 @@ def test_a_command_is_quoted_for_windows():
     words = ["homerange", "use", "Zoé's deer.csv", "my data\\", "--where", 'a>1 and b="c"']
     quoted = 'homerange use "Zoé\'s deer.csv" "my data\\\\" --where "a>1 and b=""c"""'
     assert for_shell(shlex.join(words), "win32") == quoted
+
+
+def test_the_chart_measures_from_each_animals_first_usable_fix(do, monkeypatch):
+    monkeypatch.setattr("homerange.app.previews.BLOCK", 4)
+    hours = np.tile(np.arange(10), 2)
+    table = pd.DataFrame({"id": ["a"] * 10 + ["b"] * 10, "lon": [10] * 10 + [11] * 10})
+    table = table.assign(lat=50 + hours / 1000, time=pd.to_datetime(hours, unit="h", origin="2024"))
+    do("preview", {"a.csv": table[::-1].to_csv(index=False)}, start="2024-01-01 02:00:00")
+    assert np.fromfile("../distance.bin", "<f4") == pytest.approx(abs(hours - 2) * 111.2, abs=0.1)
