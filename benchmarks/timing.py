@@ -124,7 +124,7 @@ class Bench:
     def r(self, case, columns, *numbers):
         """The seconds that a case of peers.R takes on these columns, loading aside."""
         if self.rscript is None:
-            raise Unavailable("needs Rscript with adehabitatHR, ks and KernSmooth")
+            raise Unavailable("needs Rscript with adehabitatHR, ks, sf and KernSmooth")
         np.asarray(columns, dtype=float).tofile(self.scratch / "columns.bin")
         words = [case, self.scratch / "columns.bin", len(columns), *numbers]
         command = [self.rscript, Path(__file__).with_name("peers.R"), *words]
