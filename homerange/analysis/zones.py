@@ -1,7 +1,7 @@
 """The zones whose use is measured: named polygons, or the classes of a raster."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -58,17 +58,26 @@ class PolygonZones:
         """The points that are in a zone, once for each zone, and those zones."""
         tree = self.tree(plane)
         near = tree.query(shapely.box(*extent(x, y)))
-        inside = shapely.STRtree(np.asarray(shapely.points(x, y))).query(
-            tree.geometries[near], "intersects"
-        )
         codes, names = pd.factorize(self.names)
-        points, zones = np.divmod(
-            np.unique(inside[1] * len(names) + codes[near[inside[0]]]), len(names)
-        )
+        inside = zip(_points_in(tree.geometries[near], x, y), codes[near], strict=True)
+        pairs = np.concatenate([near[:0], *(rows * len(names) + code for rows, code in inside)])
+        points, zones = np.divmod(np.unique(pairs), len(names))
         return points, pd.Categorical.from_codes(zones, pd.Index(names))
 
     def ordered(self, found: Collection[str]) -> list[str]:
         return list(dict.fromkeys(self.names))
+
+
+def _points_in(shapes: np.ndarray, x: Floats, y: Floats) -> Iterator[Ints]:
+    """For each shape. Making geometries of the points would take far longer than testing them."""
+    order = np.argsort(x)
+    x, y = x[order], y[order]
+    shapely.prepare(shapes)
+    west, south, east, north = shapely.bounds(shapes).T
+    strips = zip(x.searchsorted(west), x.searchsorted(east, "right"), south, north, strict=True)
+    for shape, (start, end, low, high) in zip(shapes, strips, strict=True):
+        rows = start + np.flatnonzero((y[start:end] >= low) & (y[start:end] <= high))
+        yield order[rows[shapely.intersects_xy(shape, x[rows], y[rows])]]
 
 
 @dataclass(frozen=True)
