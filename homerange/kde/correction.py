@@ -47,9 +47,9 @@ def _rescaled(surface: Surface, ranking: Ranking, factors: Floats) -> Surface:
     # The outer isopleths need ground too, so none grows into over half of the room that is left.
     corrected = np.minimum(corrected, (ground + ground[-1]) / 2)
     # Where the factors bend, a ring can come out denser than the one inside it. They change places.
-    widths, shares = np.diff(ground), np.diff(np.interp(ground, corrected, mass))
-    order = np.argsort(-shares / widths, kind="stable")
-    sorted_ground, sorted_mass = (np.append(0, each[order].cumsum()) for each in (widths, shares))
+    widths, rings = np.diff(ground), np.diff(np.interp(ground, corrected, mass))
+    order = np.argsort(-rings / widths, kind="stable")
+    sorted_ground, sorted_mass = (np.append(0, each[order].cumsum()) for each in (widths, rings))
     values = ranking.with_densities(np.diff(np.interp(ground, sorted_ground, sorted_mass)) / widths)
     values *= surface.mass / (values.sum() * surface.grid.cell_area)
     return replace(surface, values=values)
