@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self
+from typing import IO, Any, Self
 
 from homerange.core.errors import InputError
 from homerange.core.extras import optional
@@ -35,6 +35,8 @@ class Feed:
 
 _RAW, _EVENTS, _META = {"raw_data": ""}, {"event_data": ""}, {"meta_data": ""}
 _MATCH_FILE = "the match's metadata"
+START = 4096
+"""The bytes that tell what a file is."""
 SAME_MATCH = "Give --meta the files of the same match, in the order of the matches."
 FEEDS = {
     "datafactory": [Feed("load", _EVENTS)],
@@ -131,7 +133,9 @@ class Delivery:
         with files.opening(f"{names}, as {self.provider}"), ExitStack() as stack, _quietly():
             opened = {name: self._open(name, paths, stack) for name, paths in arguments.items()}
             native = self.provider if self.provider in _NATIVE else None
-            self._require_same_match()
+            if self.meta and not feed.pieces:
+                meta = [opened[name] for name in opened.keys() - feed.data.keys()]
+                _require_same_match(opened[next(iter(feed.data))], meta)
             try:
                 return loader(**opened, coordinates=native)
             except KeyError as error:
@@ -140,15 +144,6 @@ class Delivery:
                 raise InputError(
                     f"They can't be read together, since {error} is missing. {SAME_MATCH}"
                 ) from error
-
-    def _require_same_match(self) -> None:
-        """kloppy would give the shirt numbers to another match's players."""
-        if self.meta and (found := _MATCH_ID.search(_start(self.data[0]))):
-            named = re.compile(rb"(?<!\d)%b(?!\d)" % found[1])
-            if not any(named.search(_start(path, -1)) for path in self.meta):
-                raise InputError(
-                    f"The data are of match {found[1].decode()}, and the rest is not. {SAME_MATCH}"
-                )
 
     def positions(self) -> dict[str, str]:
         """Each player's position by id, where the file has those and kloppy passes them over."""
@@ -172,6 +167,22 @@ class Delivery:
         if self.feed.pieces and argument in self.feed.data:
             return [optional("kloppy.io").Source(stream) for stream in streams]
         return streams[0]
+
+
+def _require_same_match(data: IO[bytes], meta: Sequence[IO[bytes]]) -> None:
+    """kloppy would give the shirt numbers to another match's players."""
+    if found := _MATCH_ID.search(_peek(data, START)):
+        named = re.compile(rb"(?<!\d)%b(?!\d)" % found[1])
+        if not any(named.search(_peek(stream)) for stream in meta):
+            raise InputError(
+                f"The data are of match {found[1].decode()}, and the rest is not. {SAME_MATCH}"
+            )
+
+
+def _peek(stream: IO[bytes], size: int = -1) -> bytes:
+    content = stream.read(size)
+    stream.seek(0)
+    return content
 
 
 def deliveries(source: Any, provider: str, meta: Sequence[Any]) -> list[Delivery]:
@@ -208,13 +219,13 @@ def _within(source: Any) -> list[Path]:
     return sorted(item for item in path.iterdir() if item.is_file() and item.name[0] != ".")
 
 
-def _start(path: Path, size: int = 4096) -> bytes:
+def _start(path: Path) -> bytes:
     with (
         files.opening(path.name),
         files.unpacked(path) as members,
         members[0].open("rb") as stream,
     ):
-        return stream.read(size)
+        return stream.read(START)
 
 
 def _fits(path: Path, pattern: str) -> bool:
