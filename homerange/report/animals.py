@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from homerange.core.errors import InputError
+from homerange.core.errors import InputError, as_written
 from homerange.core.units import area_text, figure, length_text, span_text
 from homerange.estimators import estimator_for
 from homerange.estimators.record import Estimator
@@ -23,7 +23,6 @@ from homerange.report.methods import methods
 from homerange.report.overview import overview
 from homerange.report.page import Content, Entry, Listing, ids_text, in_doubt
 from homerange.report.range_figures import displacement, schedule, variogram
-from homerange.report.voice import worded
 from homerange.results.home_range import SPLIT, HomeRange
 from homerange.results.itinerary import AREA_LEVEL
 from homerange.results.record import Run
@@ -66,7 +65,7 @@ def _entry(each: HomeRange, estimator: Estimator, level: float) -> Entry:
         if each.status not in SPLIT and (chart := VariogramChart.of(each)):
             figures.append(variogram(chart))
     figures += [schedule(timing)] if timing else []
-    message = worded(each.message)
+    message = as_written(each.message)
     sentences = _verdict(each, estimator.caution, level), *estimator.explain(each), message
     return Entry(each, " ".join(filter(None, sentences)), list(_facts(each, timing)), figures)
 

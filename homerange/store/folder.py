@@ -76,7 +76,7 @@ def write_results(
         run = replace(run, inputs=tuple(inputs))
         write_record(stage, folder, run, ranges, names.given, len(excluded), analyses)
         report("writing", len(ranges), len(ranges))  # the last chance to cancel
-    return Written(ranges, excluded, _messages(undrawn) if undrawn else [])
+    return Written(ranges, excluded, _messages(undrawn))
 
 
 def _messages(undrawn: Mapping[str, str]) -> list[str]:

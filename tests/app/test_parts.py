@@ -167,7 +167,7 @@ def test_a_file_with_no_positions_among_others_is_asked_about(do, deer_file):
     ],
 )
 def test_the_python_that_is_shown_repeats_the_run(do, monkeypatch, sample, command, values):
-    monkeypatch.setattr("homerange.store.pictures.write_pictures", lambda *_: None)
+    monkeypatch.setattr("homerange.store.pictures.write_pictures", lambda *_: {})
     table = work.SAMPLES[sample]().to_csv(index=False)
     exec(do("run", {"it's.csv": table}, command, **values)["python"], {})
     tables = sorted(Path("../results").glob("*.csv"))
