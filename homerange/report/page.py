@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from homerange.analysis.base import Analysis
+from homerange.core.errors import as_written
 from homerange.core.paths import legible
 from homerange.core.units import area_unit, figure, in_words, readable_rows
 from homerange.report.discretion import Discretion
@@ -151,7 +152,7 @@ def _animal(each: HomeRange) -> str:
 
 
 def _group(at: int, entry: Entry, run: Run, reasons: Mapping[str, Counter[str]]) -> dict[str, Any]:
-    each, why = entry.range, worded(entry.range.message)
+    each, why = entry.range, as_written(entry.range.message)
     return {
         "range": each,
         "title": entry.title or each.id,
