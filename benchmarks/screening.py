@@ -70,7 +70,9 @@ class Story:
         x, y = (self.xy + self.random.normal(0, self.noise, self.xy.shape) * wild).T
         seconds = np.cumsum([0, *self.steps[:-1]])
         time = pd.Timestamp("2024-01-01") + pd.to_timedelta(seconds, unit="s")
-        return pd.DataFrame({"id": "a", "time": time, "x": x, "y": y, "real": self.real})
+        return pd.DataFrame({"id": "a", "time": time, "x": x, "y": y, "real": self.real}).assign(
+            wild=wild[:, 0] > 1
+        )
 
 
 def still_tail(s, span):
@@ -156,9 +158,13 @@ def screened(tell, seed, interval=HOUR, noise=None):
 
 
 def is_right(fixes):
-    """Whether the cut is within 2 fixes, or a fiftieth of what should go, of the right one."""
+    """Whether the cut is within 2 fixes, or a fiftieth of what should go, of the right one.
+
+    A real fix may go as an outlier only if it was simulated with a wild error.
+    """
     kept = fixes["excluded"].isna()
-    lost = ~kept & fixes["real"] & (fixes["excluded"] != "spike")
+    outlier = fixes["excluded"].isin(["spike", "far_from_track"]) & fixes["wild"]
+    lost = ~kept & fixes["real"] & ~outlier
     if fixes["real"].all():
         return not lost.any()
     return lost.sum() + (kept & ~fixes["real"]).sum() <= max(2, (~fixes["real"]).sum() / 50)

@@ -16,12 +16,24 @@ import pandas as pd
 import homerange as hr
 from benchmarks.shapes import OTHER_SHAPES, PER_CROSSING, SHAPES
 from homerange.movement.simulation import draw_track
-from homerange.movement.stays import find_stays
+from homerange.tracks import stays as search
+from homerange.tracks.track import Track
 
 HOUR = 3600.0
 CROSSING = PER_CROSSING * HOUR
 SIGMA = 1000.0
 MODELS = {"OU": (CROSSING,), "OUF": (CROSSING, CROSSING / 6)}
+
+
+def as_track(points, time, error=None):
+    x, y, *z = np.ascontiguousarray(points.T)
+    return Track(x, y, time, error, z=z[0] if z else None)
+
+
+def find_stays(points, time, error):
+    """The visits, or none if the track is left whole."""
+    found = search.find_stays(as_track(points, time, error))
+    return list(found.visits) if found.is_split else []
 
 
 def hourly(points):

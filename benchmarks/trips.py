@@ -15,16 +15,17 @@ from time import process_time
 
 import numpy as np
 import pandas as pd
-from pyproj import Transformer
 from scipy.signal import lfilter
 
 import homerange as hr
 from benchmarks.shapes import OTHER_SHAPES, SHAPES
+from benchmarks.stays import as_track
 from homerange.geometry.projection import EARTH_RADIUS
-from homerange.movement.trips import DAY, HOUR, find_central_place
+from homerange.tracks.thresholds import DAY, HOUR
+from homerange.tracks.trips import central_place, colonies_among, find_centre
 
 COLONY = (-5.73, -16.01)
-TRACK2KBA = {"radius": 3000, "shortest": HOUR}
+TRACK2KBA = {"colony_radius": 3000, "min_trip": "1h"}
 
 
 def wander(rng, count, per_crossing, smooth=0):
@@ -170,62 +171,57 @@ OTHERS = {
 }
 
 
+def find_central_place(points, time):
+    """The circle of an animal that is studied alone, if it is a central-place forager."""
+    track = as_track(points, time)
+    own = find_centre(track)
+    return own and central_place(track, own, colonies_among([own]))
+
+
 def recognised(simulate, runs):
     """What is found in each of some seeded tracks."""
-    return [find_central_place(*simulate(np.random.default_rng(n)), None) for n in range(runs)]
+    return [find_central_place(*simulate(np.random.default_rng(n))) for n in range(runs)]
 
 
-def real_tracks(path, **options):
-    """Each animal's id, the arguments for `find_central_place`, and its plane."""
-    fixes = hr.read(path, progress=False, **options)
-    for id, track in fixes[fixes["excluded"].isna()].sort_values("time").groupby("id"):
-        if track.crs is not None and track.crs.is_geographic:
-            x, y = track.get_coordinates().iloc[0]
-            track = track.to_crs(f"+proj=laea +lon_0={x} +lat_0={y} +datum=WGS84")
-        time = (track["time"] - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
-        error = track["location_error"].to_numpy() if "location_error" in track else None
-        yield id, (track.get_coordinates().to_numpy(), time, error), track.crs
-
-
-def against_track2kba(shared, boobies, colony=False, **options):
+def against_track2kba(shared, **options):
     """Our furthest distance over each reference trip's (NaN if missed), and our other trips'."""
     theirs = pd.read_csv(shared / "reference" / "track2kba_trips.csv", dtype={"ID": str})
-    ends = theirs[["departure", "return"]].map(lambda text: pd.Timestamp(text).timestamp())
+    left, back = (pd.to_datetime(theirs[name], utc=True) for name in ("departure", "return"))
     ratios, extra = pd.Series(np.nan, theirs.index), []
-    for id, track, crs in boobies:
-        centre = np.array(Transformer.from_crs(4326, crs, always_xy=True).transform(*COLONY))
-        place = find_central_place(*track, centre=centre if colony else None, **options)
-        for trip in place.trips if place else ():
-            start, end = track[1][[trip.first, trip.last]]
-            both = ends["return"].clip(upper=end) - ends["departure"].clip(lower=start)
-            either = ends["return"].clip(lower=end) - ends["departure"].clip(upper=start)
-            same = (theirs["ID"] == id) & (both > either / 2)
-            ratios[same] = trip.max_distance / 1000 / theirs["max_dist"]
-            extra += [] if same.any() else [trip.max_distance]
+    boobies = shared / "data" / "animals" / "masked_boobies.csv.gz"
+    for trip in hr.estimate(boobies, progress=False, **options).trips().itertuples():
+        both = back.clip(upper=trip.end) - left.clip(lower=trip.start)
+        either = back.clip(lower=trip.end) - left.clip(upper=trip.start)
+        same = (theirs["ID"] == trip.id) & (both > either / 2)
+        ratios[same] = trip.max_distance_m / 1000 / theirs["max_dist"]
+        extra += [] if same.any() else [trip.max_distance_m]
     return ratios, np.array(extra)
 
 
-def real_others(animals):
+def other_statuses(animals):
+    """Those of real animals that make no trips."""
     names = ["buffalo.csv", "fisher.csv", "movebank_barnacle_geese.csv", "movebank_caribou.xlsx"]
     names += ["vectronic_api.csv", "wc_locations_bearded_seal.csv", "spotted_seal_dateline.parquet"]
-    for name in names:
-        yield from real_tracks(animals / name)
-    yield from real_tracks(animals / "maned_wolves.csv.gz", crs="local")
-    yield from real_tracks(animals / "roe_deer", deployments=animals / "roe_deer_deployments.csv")
+    studies = {name: {} for name in names} | {
+        "maned_wolves.csv.gz": {"crs": "local"},
+        "roe_deer": {"deployments": animals / "roe_deer_deployments.csv"},
+    }
+    for name, options in studies.items():
+        for each in hr.estimate(animals / name, progress=False, **options).values():
+            yield each.status
 
 
 def print_real(shared):
-    animals = shared / "data" / "animals"
-    boobies = list(real_tracks(animals / "masked_boobies.csv.gz"))
-    for options in ({"colony": True, **TRACK2KBA}, TRACK2KBA, {"assume": True, **TRACK2KBA}, {}):
-        ratios, extra = against_track2kba(shared, boobies, **options)
+    for options in ({"colony": COLONY, **TRACK2KBA}, TRACK2KBA, {}):
+        ratios, extra = against_track2kba(shared, **options)
         off = (ratios - 1).abs()
         print(
             f"{options}: {ratios.count()} of {len(ratios)} matched, {(off <= 0.02).sum()} within "
             f"2%, worst {off.max():.1%}; {len(extra)} extra, {(extra > 10e3).sum()} beyond 10 km"
         )
-    found = [find_central_place(*track) for _, track, _ in real_others(animals)]
-    print(f"Other real animals: {sum(map(bool, found))} of {len(found)} called central")
+    found = pd.Series(other_statuses(shared / "data" / "animals"))
+    central = found.isin(["central_place", "never_left"]).sum()
+    print(f"Other real animals: {central} of {len(found)} called central")
 
 
 def print_times():
@@ -233,7 +229,7 @@ def print_times():
     tracks = [resident(rng, 1, per=10), *(resident(rng, n, per=25) for n in (140, 4000, 40_000))]
     tracks += [forager(rng, trips=n) for n in (420, 4200)]
     for points, time in tracks:
-        call = partial(find_central_place, points, time, None)
+        call = partial(find_central_place, points, time)
         taken = min(timeit.repeat(call, timer=process_time, number=1, repeat=5))
         print(
             f"{len(time):>9,} fixes, {'forager' if call() else 'resident'}: {1000 * taken:.2f} ms"

@@ -2,12 +2,15 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
 
 import homerange as hr
+from homerange.animals.reading import read_fixes
 from homerange.cli import main
+from homerange.options.reading import Reading
 
 
 def pytest_addoption(parser):
@@ -62,3 +65,14 @@ def browser():
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture(scope="session")
+def read():
+    return lambda source, keep=None, **options: read_fixes(source, Reading(**options), keep=keep)
+
+
+@pytest.fixture(scope="session")
+def reasons():
+    """The reason of each excluded row, by its place."""
+    return lambda fixes: {int(at): fixes.excluded[at] for at in np.flatnonzero(~fixes.usable)}

@@ -139,7 +139,7 @@ BOOBY = {"start": "2016-06-25 16:25", "end": "2016-06-29 09:32"}
         ("movebank_barnacle_geese.csv", {}, {"shifted"}),
         ("movebank_caribou.xlsx", {}, {"ok", "unbounded", "shifted"}),
         ("lotek_from_collar.csv", {}, {"unbounded"}),
-        ("vectronic_api.csv", {}, {"ok"}),
+        ("vectronic_api.csv", {}, {"one_position"}),
         ("wc_locations_bearded_seal.csv", {}, {"shifted"}),
         ("spotted_seal_dateline.parquet", {}, {"unbounded"}),
         ("igotu_booby.csv", BOOBY, {"central_place"}),
@@ -149,5 +149,5 @@ def test_every_file_runs_through_the_default(animals, file, options, statuses):
     ranges = hr.estimate(animals / file, **options)
     table = ranges.isopleths([95])
     assert set(table["status"]) == statuses
-    assert table.is_valid.all()
+    assert (table.is_valid == table["area_m2"].notna()).all()
     assert table["n"].sum() + len(ranges.excluded()) == ranges.run.rows_read

@@ -18,9 +18,9 @@ from scipy.special import stdtrit
 from homerange.analysis.sufficiency import schoener_ratio
 from homerange.analysis.zones import NO_CLASS, Zones
 from homerange.core.arrays import Floats, Ints
-from homerange.core.track import Track
-from homerange.movement.timing import unbroken
 from homerange.results.home_range import HomeRange
+from homerange.tracks.timing import unbroken
+from homerange.tracks.track import Track
 
 BATCHES = 12
 SLIDES = 24

@@ -14,7 +14,6 @@ from homerange.analysis.players import named
 from homerange.analysis.sides import Side
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
-from homerange.core.track import Track
 from homerange.geometry.grid import Grid
 from homerange.geometry.surface import Surface
 from homerange.kde.binning import bin_within
@@ -26,6 +25,7 @@ from homerange.results.home_range import HomeRange, sample_of
 from homerange.results.sample import NOT_KEPT, Sample
 from homerange.run.study import FinishedStudy
 from homerange.sport.record import pitch_of
+from homerange.tracks.track import Track
 
 if TYPE_CHECKING:
     from homerange.plot.heat.comparisons import Picture

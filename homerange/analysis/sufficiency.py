@@ -9,16 +9,17 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from homerange.animals.fitting import FEWEST_FIXES
+from homerange.animals.itineraries import Decision
 from homerange.animals.job import RangeJob
 from homerange.core.errors import InputError
-from homerange.core.track import Track
 from homerange.estimators import ESTIMATORS, akde, checked, estimator_for
 from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating, Running
 from homerange.results.home_range import SPLIT, HomeRange
 from homerange.results.summary import summary_rows
 from homerange.run.parallel import run_all
+from homerange.tracks.thresholds import FEWEST_FIXES
+from homerange.tracks.track import Track
 
 STEPS = 10
 METHODS = {name: each.chosen_by for each in ESTIMATORS for name in each.chosen_by.values()}
@@ -92,7 +93,7 @@ def _job(home_range: HomeRange, track: Track, options: Estimating) -> RangeJob:
         crs=home_range.crs,
         place=place,
         options=options,
-        itinerary=home_range.itinerary if split else None,
+        decision=Decision(home_range.itinerary) if split else Decision(),
     )
 
 

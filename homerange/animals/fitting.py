@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from homerange.core.errors import NoEstimate
-from homerange.core.track import Track
 from homerange.core.units import length_text
 from homerange.estimators import estimator_for
 from homerange.geometry.place import Place
 from homerange.geometry.projection import on_map
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import HomeRange
+from homerange.tracks.thresholds import FEWEST_FIXES
+from homerange.tracks.track import Track
 
-FEWEST_FIXES = 5
 WIDEST = 8_000_000.0
 """Metres. At the rim of a range so wide, an equal-area plane stretches shapes by a tenth."""
 

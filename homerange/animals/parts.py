@@ -7,19 +7,21 @@ from datetime import timedelta
 
 import numpy as np
 
-from homerange.animals.fitting import FEWEST_FIXES, fitted
+from homerange.animals.fitting import fitted
 from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import NoEstimate, as_written
-from homerange.core.track import Track
-from homerange.core.units import length_text
+from homerange.core.units import area_text, some
 from homerange.estimators.fits import fit_counts
 from homerange.geometry.place import Place
 from homerange.geometry.projection import locate, on_map, transform, working_planes
 from homerange.kde.mixture import mixture
-from homerange.movement.timing import WEEK, unbroken
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import HomeRange, narrowest_kernel
 from homerange.results.itinerary import AREA_LEVEL
+from homerange.results.summary import summary_rows
+from homerange.tracks.thresholds import FEWEST_FIXES, WEEK
+from homerange.tracks.timing import unbroken
+from homerange.tracks.track import Track
 
 NO_LIMIT = "{} too few crossings to give the area an upper limit."
 HALTED = 0.1
@@ -35,20 +37,25 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
     at *= True if track.weights is None else track.weights > 0
     numbers = (np.flatnonzero(np.bincount(at, minlength=1)[1:] >= FEWEST_FIXES) + 1).tolist()
     if not numbers:
-        raise NoEstimate("too_few_fixes", "None of its ranges has enough usable fixes.")
+        cause = f"It has fewer than {FEWEST_FIXES} usable fixes in any one range"
+        if (at == 0).any():
+            cause += ", and was travelling for the rest. `--method bridge` maps where it went"
+        raise NoEstimate("too_few_fixes", f"{cause}.")
     tracks = [track.take(at == number) for number in numbers]
     parts = [fitted(blank, own, options, where) for own, where in _on_own_planes(tracks, place)]
     areas = np.array([part.area(AREA_LEVEL) for part in parts])
     held = _time_held(track.time, at)
     shares = held if track.weights is None else np.bincount(at, track.weights)
     message = (
-        "The animal moved house, so each range was fitted alone, and its journeys add no area. "
-        "The stays table has the dates, and `--by stay` gives each range its own polygons."
+        "The animal shifted its range, so each range was fitted alone, and its journeys add no "
+        "area. The stays table has the dates, and --stays takes your own. `--by stay` gives each "
+        "range its own polygons, and `--no-stays` fits the whole track."
     )
     surfaces = [part.surface for part in parts if part.surface is not None]
-    limits = _summed_limits(parts, areas / areas.sum())
-    messages = [message, *(as_written(part.message) for part in parts if part.status == "ok")]
-    messages += [NO_LIMIT.format("One of the ranges has")] * math.isinf(limits[1])
+    limits = _summed_limits(parts, areas / areas.sum()) if parts[0].limits else None
+    messages = [message, *{as_written(part.message) for part in parts if part.status == "ok"}]
+    if limits and math.isinf(limits[1]):
+        messages.append(NO_LIMIT.format("One of the ranges has"))
     return replace(
         blank,
         status="shifted",
@@ -62,12 +69,13 @@ def shifted(blank: HomeRange, options: Estimating, place: Place) -> HomeRange:
         limits=limits,
         fitted={
             "n_eff": float(areas.sum() ** 2 / (areas**2 / [part.n_eff for part in parts]).sum()),
-            "stray_fixes": sum(part.fitted.get("stray_fixes", 0) for part in parts),
             "narrowest_kernel_m": min(map(narrowest_kernel, parts)),
             **fit_counts(parts),
         },
         extras={**blank.extras, "travelling": float(held[0] / held.sum())},
-        itinerary=itinerary.with_areas(dict(zip(numbers, areas.tolist(), strict=True))),
+        itinerary=itinerary.with_areas(
+            dict(zip(numbers, map(area_and_limits, parts), strict=True))
+        ),
     )
 
 
@@ -75,7 +83,6 @@ def away_from_centre(blank: HomeRange, options: Estimating, place: Place) -> Hom
     """The range of a central-place forager's trips."""
     track, itinerary = blank.track, blank.itinerary
     assert track.time is not None
-    require_journeys(blank)
     trip = itinerary.trip_at(track.time)
     away, time, trip = track.take(trip > 0), track.time[trip > 0], trip[trip > 0]
     steps = np.diff(time, prepend=time[:1])
@@ -97,7 +104,9 @@ def along_journeys(blank: HomeRange, options: Estimating, place: Place) -> HomeR
     """Bridges within each journey, and none from one journey to the next."""
     track, gap = blank.track, options.max_gap
     assert track.time is not None
-    journeys = [np.arange(rows.start, rows.stop) for rows in blank.itinerary.journeys(track.time)]
+    journeys = [
+        np.arange(rows.start, rows.stop) for rows in blank.itinerary.travel_rows(track.time)
+    ]
     rows = np.concatenate([np.zeros(0, dtype=int), *journeys])
     path, time = track.take(rows), track.time[rows]
     steps, legs = np.diff(time), np.hypot(np.diff(path.x), np.diff(path.y))
@@ -118,21 +127,26 @@ def along_journeys(blank: HomeRange, options: Estimating, place: Place) -> HomeR
     return replace(result, fitted={**result.fitted, "time_bridged": float(bridged)})
 
 
-def require_journeys(blank: HomeRange) -> None:
-    """Say why a track that was to be cut into trips or journeys has none."""
-    itinerary = blank.itinerary
-    if itinerary.trips or itinerary.ranges:
-        return
-    if itinerary.radius is None or itinerary.at_centre is None:
-        raise NoEstimate("no_journeys", "It made no journey between ranges, and no trip.")
-    if itinerary.at_centre > 0.5:
-        raise NoEstimate(
-            "never_left",
-            f"It made no trip beyond {length_text(itinerary.radius)} from one spot, so it has no "
-            "range. `--colony none` maps its fixes all the same.",
-        )
-    raise NoEstimate(
-        "no_journeys", "No absence from the colony counts as a trip. Check --colony and --min-trip."
+def area_and_limits(result: HomeRange) -> tuple[float, float, float]:
+    """As the table of stays gives them."""
+    (row,) = summary_rows(result, [AREA_LEVEL])
+    return row["area_m2"], row["low_m2"], row["high_m2"]
+
+
+def close_call(result: HomeRange, other: HomeRange) -> str:
+    """Both areas of a track that was only just split, or only just left whole."""
+    split, whole = (result, other) if result.status == "shifted" else (other, result)
+    areas = (
+        f"the {AREA_LEVEL}% area is {area_text(split.area(AREA_LEVEL))} when it is split, and "
+        f"{area_text(whole.area(AREA_LEVEL))} when it is not"
+    )
+    if split is result:
+        return f"Splitting this track was a close call: {areas}."
+    days = np.array([(each.start, each.end) for each in split.itinerary.ranges]).astype("M8[s]")
+    dates = [" to ".join(each) for each in np.datetime_as_string(days, "D")]
+    return (
+        f"Leaving this track whole was a close call: {areas}. To split it, give --stays a table "
+        f"of its visits, which would be {some(dates)}."
     )
 
 

@@ -8,6 +8,7 @@ from homerange.animals.study import check, local_study
 from homerange.options.estimating import Running
 from homerange.options.plan import Plan
 from homerange.options.reading import Reading
+from homerange.options.splitting import Splitting
 from homerange.reading.formats.files import sources
 from homerange.run.study import Study
 
@@ -17,6 +18,7 @@ def study_of(source: Any, plan: Plan) -> Study:
     singles, running = sources(source), plan[Running]
     elsewhere = running.scheduler or running.executor is not None
     files = len(singles) > 1 and all(isinstance(single, Path) for single in singles)
-    if elsewhere and files and plan[Reading].edits is None:  # edits are checked against all rows
+    # Edits and the user's stays are checked against all the rows.
+    if elsewhere and files and plan[Reading].edits is None and not plan[Splitting].names_stays:
         return RemoteStudy(singles, plan)
     return local_study(singles, plan)

@@ -6,6 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from homerange.animals.deployments import deployed
+from homerange.animals.edits import Edits
+from homerange.animals.screening import screen, within_window
 from homerange.core.arrays import Times
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
@@ -20,10 +23,6 @@ from homerange.reading.edits import read_edits
 from homerange.reading.formats.files import sources
 from homerange.reading.relocations import read_source
 from homerange.run.grouping import PIECES
-from homerange.screen.deployed import deployed
-from homerange.screen.edited import Edits
-from homerange.screen.rules import screen
-from homerange.screen.time_filters import within_windows
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Reader:
         if self.deployments is None:
             return fixes
         if fixes.time is not None:  # these reasons come first
-            fixes = within_windows(fixes, fixes.time, self.options)
+            fixes = within_window(fixes, fixes.time, self.options)
         return deployed(fixes, self.deployments, self.keep)
 
 

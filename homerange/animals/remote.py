@@ -1,7 +1,8 @@
 """A study of many files that the workers read, so that the fixes never reach the client.
 
 It takes three rounds: which animals each file holds; where each batch of animals lies, so that
-neighbours get one plane; and the estimates. The last two run the local study on each batch.
+neighbours get one plane and share their colonies; and the estimates. The last two run the local
+study on each batch.
 """
 
 from collections import Counter, defaultdict
@@ -33,6 +34,7 @@ from homerange.results.record import Run
 from homerange.run.grouping import check_count
 from homerange.run.parallel import run_all
 from homerange.run.study import Excluded, Made, excluded_table
+from homerange.tracks.trips import Centre, Circle, colonies_among
 
 MOST_ROWS = 5_000_000
 MOST_ANIMALS = 200
@@ -49,6 +51,18 @@ class Contents:
 
 
 @dataclass(frozen=True)
+class Look:
+    """What the client must know of a batch before any of it is estimated."""
+
+    sites: dict[str, Site]
+    notes: tuple[str, ...]
+    groups: int
+    centres: list[Centre]
+    is_cut: bool
+    """Whether its tracks are cut into stays, trips or journeys."""
+
+
+@dataclass(frozen=True)
 class Batch:
     """Some animals, and the files that hold any of their rows."""
 
@@ -56,6 +70,8 @@ class Batch:
     paths: Sequence[Path]
     crs: CRS
     plan: Plan
+    colonies: Sequence[Circle] = ()
+    """Those of the whole study, once they are known."""
 
     def load(self) -> Animals:
         parts, reader = [], _reader(self.plan)
@@ -66,7 +82,9 @@ class Batch:
                 x, y = transform(part.x, part.y, part.crs, self.crs)
                 part = replace(part, x=x, y=y).exclude(np.isinf(x), "impossible_position")
             parts.append(replace(part, crs=self.crs))
-        return Animals.of(screened(combine(parts), self.plan[Reading]), self.plan)
+        return Animals.of(
+            screened(combine(parts), self.plan[Reading]), self.plan, colonies=self.colonies
+        )
 
 
 class RemoteStudy:
@@ -89,14 +107,18 @@ class RemoteStudy:
             for ids, needed in _batches(files, min(MOST_ROWS, rows / FEWEST_BATCHES))
         ]
         looks = list(run_all(_look, batches, len(batches), running, "reading"))
-        sites = [some for some, *_ in looks]
-        said = [*(file.notes for file in files), *(notes for _, notes, _ in looks)]
+        if colonies := colonies_among([centre for look in looks for centre in look.centres]):
+            batches = [replace(batch, colonies=colonies) for batch in batches]
+            if any(look.is_cut for look in looks):  # then the groups depend on the colonies
+                looks = list(run_all(_look, batches, len(batches), running, "reading"))
+        sites = [look.sites for look in looks]
+        said = [*(file.notes for file in files), *(look.notes for look in looks)]
         notes = tuple(dict.fromkeys(chain.from_iterable(said)))
         self.run = run_of(plan, inputs_of(paths, plan), crs, rows, notes)
         every = {id: site for some in sites for id, site in some.items()}
         planes = choose_planes(every, crs)
         self._boundaries = self._boundaries.around(every, planes)
-        self.count = sum(count for *_, count in looks)
+        self.count = sum(look.groups for look in looks)
         check_count(self.count)
         self._tasks = [
             (batch, {id: planes[id] for id in some})
@@ -153,10 +175,11 @@ def _batches(files: Sequence[Contents], rows: float) -> Iterator[tuple[list[str]
             ids = []
 
 
-def _look(batch: Batch) -> tuple[dict[str, Site], tuple[str, ...], int]:
-    """Where the batch's groups lie, what screening had to say, and how many groups there are."""
+def _look(batch: Batch) -> Look:
     animals = batch.load()
-    return animals.sites(), animals.fixes.notes, len(animals.groups)
+    centres = [each.centre for each in animals.pieces.decisions.values() if each.centre]
+    is_cut = animals.pieces.piece is not None
+    return Look(animals.sites(), animals.fixes.notes, len(animals.groups), centres, is_cut)
 
 
 def _estimate(

@@ -1,21 +1,21 @@
 """Plan a study of animals: read the fixes, group them, and give each group its plane."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
-import numpy as np
 from pyproj import CRS
 
 from homerange.animals.boundaries import LAND_NOTE, Boundaries, is_land
+from homerange.animals.itineraries import Decision
 from homerange.animals.job import RangeJob
 from homerange.animals.pieces import Pieces
 from homerange.animals.reading import read_fixes
+from homerange.animals.screening import track_of
 from homerange.core.arrays import Floats, Ints
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
-from homerange.core.track import Track
 from homerange.estimators import checked, estimator_for
 from homerange.geometry.place import Place
 from homerange.geometry.projection import Site, locate, on_map, working_planes
@@ -28,6 +28,8 @@ from homerange.results.record import Run
 from homerange.run.grouping import Group, columns_needed, split
 from homerange.run.study import LocalStudy
 from homerange.run.weights import weighted
+from homerange.tracks.track import Track
+from homerange.tracks.trips import Circle
 
 
 def check(plan: Plan) -> None:
@@ -77,7 +79,7 @@ def within_boundaries(fixes: Fixes, placing: Placing) -> Fixes:
     """With the fixes excluded that an estimate would find on the wrong side of its boundaries."""
     if placing.boundary is None and placing.barrier is None:
         return fixes
-    animals = Animals.of(fixes, Plan((placing,)))
+    animals = Animals.of(fixes, Plan((placing,)), decisions={})
     boundaries, planes = animals.ground()
     for group in (group for group in animals.groups if len(group.rows)):
         job = animals.job(group, boundaries.place(planes.get(group.id, fixes.crs)))
@@ -101,11 +103,19 @@ class Animals:
     pieces: Pieces
 
     @classmethod
-    def of(cls, fixes: Fixes, plan: Plan) -> Self:
+    def of(
+        cls,
+        fixes: Fixes,
+        plan: Plan,
+        *,
+        colonies: Sequence[Circle] | None = None,
+        decisions: Mapping[str, Decision] | None = None,
+    ) -> Self:
         if (estimator := estimator_for(plan[Estimating])).follows_path:
             fixes.require_tracks(estimator.typed)
         fixes, weights = weighted(fixes, plan[Estimating].weight_column)
-        pieces = Pieces.of(fixes, plan, partial(_track, fixes, weights, plan))
+        tracks = partial(_track, fixes, weights, plan)
+        pieces = Pieces.of(fixes, plan, tracks, colonies=colonies, decisions=decisions)
         fixes, groups = split(pieces.fixes, plan[Grouping], plan[Reading].timezone, pieces.keys)
         return cls(fixes, groups, weights, plan, pieces)
 
@@ -150,18 +160,17 @@ class Animals:
             labels=labels,
             extras=extras,
             tolerance=self.plan[Placing].tolerance,
-            finder=self.pieces.finder,
+            min_trip=self.plan[Splitting].shortest_trip,
+            seeks_stays=self.pieces.seeks_stays,
             piece=self.pieces.piece,
-            itinerary=self.pieces.itinerary(group.labels["animal"], track),
+            decision=self.pieces.decision(labels["animal"], track, is_whole=not extras),
+            compares=True,
         )
 
 
 def _track(fixes: Fixes, weights: Floats | None, plan: Plan, rows: Ints) -> Track:
-    return Track(
-        fixes.x[rows],
-        fixes.y[rows],
-        None if fixes.time is None else fixes.time[rows].view(np.int64) / 1e6,
-        None if fixes.error is None else fixes.error[rows],
-        None if weights is None else weights[rows],
+    return replace(
+        track_of(fixes, rows),
+        weights=None if weights is None else weights[rows],
         independent=(plan[Reading].time or "").strip().lower() == "none",
     )

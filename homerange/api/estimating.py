@@ -79,7 +79,7 @@ def estimate(
     window: Duration | None = None,
     step: Duration | None = None,
     carry: Names = (),
-    stays: bool = True,
+    stays: bool | Table = True,
     during: DuringName = "all",
     colony: Literal["auto", "none"] | tuple[float, float] = "auto",
     colony_radius: float | None = None,
@@ -149,9 +149,10 @@ def estimate(
         one window to the next.
     carry : str or sequence of str, optional
         Columns to keep with each result, such as "sex", for `population`.
-    stays : bool, default True
+    stays : bool, path or DataFrame, default True
         Under the default bandwidth, find each animal's separate ranges, or its trips from a central
-        place. False gives one fit to the whole track.
+        place. False gives one fit to the whole track. A table of `id`, `start` and `end`, and
+        optionally `stay` and `kind`, gives your own ranges for the animals that it names.
     during : {"all", "travel"}, default "all"
         "travel" uses only the journeys between ranges, or trips. Bridges then map corridors.
     colony : {"auto", "none"} or pair, default "auto"

@@ -25,7 +25,7 @@ from homerange.options.saving import Saving, parse_layers
 from homerange.reading.columns.names import listed
 from homerange.results.home_range import HomeRange, Limit
 from homerange.results.record import Run
-from homerange.results.summary import model_table, stay_table, summary, trip_table
+from homerange.results.summary import journey_table, model_table, stay_table, summary, trip_table
 from homerange.run.bar import watched
 from homerange.run.study import FinishedStudy, excluded_table
 from homerange.store.folder import write_results
@@ -175,7 +175,7 @@ class HomeRanges(Mapping[str, HomeRange]):
         pandas.DataFrame
             One row per visit, in time order. A return has the same `stay`, and a resident has one
             row. Times are UTC, `x` and `y` are in the input's coordinate system, and `area_m2` is
-            the range's 95% area.
+            the range's 95% area, with the limits `low_m2` and `high_m2`.
 
         Examples
         --------
@@ -185,6 +185,24 @@ class HomeRanges(Mapping[str, HomeRange]):
         [[1, 'range', 600]]
         """
         return stay_table(self.values())
+
+    def journeys(self) -> pd.DataFrame:
+        """Each journey of the animals that shifted their ranges, as in journeys.csv.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per journey, from the last fix in `from_stay` to the first in `to_stay`, in UTC.
+            `distance_m` is the straight line between them, or the furthest distance of a journey
+            that returns, and `length_m` is that of the path.
+
+        Examples
+        --------
+        >>> import homerange as hr
+        >>> list(hr.estimate(hr.simulate(50, seed=1)).journeys())
+        ['id', 'from_stay', 'to_stay', 'start', 'end', 'distance_m', 'length_m']
+        """
+        return journey_table(self.values())
 
     def trips(self) -> pd.DataFrame:
         """Each trip from a central place, as in trips.csv.

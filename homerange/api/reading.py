@@ -68,7 +68,7 @@ def read(
         Metres (one standard deviation per axis), a column of them, or "none". By default it comes
         from the file's DOP, Argos or error columns.
     screen : bool, default True
-        Leave out spikes, time in an office or a car at either end of a track, and a tag that
+        Leave out outliers, time in an office or a car at either end of a track, and a tag that
         lies still to the end.
     max_speed : float or str, optional
         Leave out fixes that need a higher speed than this, in m/s or as "5km/h".

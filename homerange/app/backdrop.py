@@ -13,10 +13,10 @@ from homerange.animals.itineraries import centre_of
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
-from homerange.core.track import Track
 from homerange.geometry.land import land
 from homerange.geometry.projection import DEGREES, equal_area, on_map, transform
 from homerange.options.estimating import Placing
+from homerange.tracks.track import Track
 
 WIDE = 12
 """From this many degrees round the fixes' centre, a coarser coast will do."""

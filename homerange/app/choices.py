@@ -16,6 +16,8 @@ from homerange.reading.columns.vocabulary import words
 
 Json = dict[str, Any]
 POSITIONS = "positions"
+MADE_HERE = {"edits": "edits.csv", "stays": "own_stays.csv"}
+"""The tables that the page writes for the user, by their options."""
 COMPANIONS = words(".shx .prj .cpg .qix .sbn .sbx .qmd .qml .qpj .shp.xml .aux.xml .ovr .tfw .mid")
 """Files that are read with another of the same name, or not at all."""
 

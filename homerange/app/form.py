@@ -12,6 +12,7 @@ from homerange.options.commands import COMMANDS, UNUSED, section_of
 from homerange.options.estimating import Placing
 from homerange.options.fields import OneOf, Options
 from homerange.options.reading import Reading
+from homerange.options.splitting import Splitting
 from homerange.options.sport import Playing, Selecting
 from homerange.options.written import plain, typed
 
@@ -19,7 +20,7 @@ NOT_OFFERED = ("scheduler", "overwrite", "pictures")
 """The app reaches no other machine, keeps every run, and shows each one's report."""
 REFUSED = {"heatmap": ("underlay",)}
 """Flags that a command has, but whose every value it refuses."""
-PREVIEWED = (Reading, Placing, Playing, Selecting)
+PREVIEWED = (Reading, Splitting, Placing, Playing, Selecting)
 ANIMALS_FIRST = {
     "columns": ["layer", "x", "y", "time", "id", "crs", "time_format", "timezone"],
     "choices": ["method", "levels", "by", "seasons", "boundary", "barrier"],

@@ -1,7 +1,9 @@
 """What was read, for the page to draw: a summary, and a file for each column of points."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -9,8 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from homerange.animals.itineraries import in_metres
+from homerange.animals.edits import BY_HAND, JUDGEMENTS, MARKS, id_among
+from homerange.animals.itineraries import Finder
 from homerange.animals.reading import read_fixes
+from homerange.animals.screening import track_of
 from homerange.animals.study import within_boundaries
 from homerange.app.backdrop import coast, outlines, plane_of
 from homerange.app.choices import Choices
@@ -19,18 +23,18 @@ from homerange.core.arrays import Floats, Ints
 from homerange.core.colours import COLOURS
 from homerange.core.fixes import LEFT_OUT, Fixes
 from homerange.core.units import span_text
-from homerange.geometry.projection import metres_between, transform
-from homerange.movement.timing import Timing
+from homerange.geometry.projection import along_ground, in_metres, transform
 from homerange.options.estimating import Placing
 from homerange.options.plan import Plan
 from homerange.options.reading import Reading
+from homerange.options.splitting import Splitting
 from homerange.options.sport import Playing, Selecting
 from homerange.reading.edits import read_edits
 from homerange.run.study import FinishedStudy
-from homerange.screen.edited import BY_HAND, JUDGEMENTS, MARKS, id_among
 from homerange.sport.providers import deliveries
 from homerange.sport.record import match_run
 from homerange.sport.study import heatmap_study
+from homerange.tracks.timing import Timing
 
 PLACES = "places.arrow"
 """Each point's row in the input, for edits to name it by."""
@@ -55,9 +59,10 @@ def animals(folder: Path, choices: Choices) -> dict[str, Any]:
         middle = np.median([x, y], 1) if centre is None and len(order) else np.zeros(2)
         _write(folder, x=x - middle[0], y=y - middle[1])
         lines, groups = coast(centre, x, y), _animals(fixes, order, edges, options)
+        stays = _stays(fixes, choices)
         tracks.result()
     return _summary(fixes, len(fixes), fixes.notes) | {
-        "groups": groups,
+        "groups": [each | stays.get(each["id"], {"stays": []}) for each in groups],
         "timed": fixes.time is not None,
         "system": fixes.crs.name,
         "centre": centre,
@@ -87,6 +92,24 @@ def _animals(fixes: Fixes, order: Ints, edges: Ints, options: Reading) -> list[d
         for id, rows, start in zip(fixes.id.categories, parts, edges, strict=False)
         if id and totals[id]
     ]
+
+
+def _stays(fixes: Fixes, choices: Choices) -> dict[str, dict[str, Any]]:
+    """Each animal's stays as the default takes them, in whole seconds that hold their fixes."""
+    plan = Plan.pick((Reading, Splitting), choices.given)
+    finder = Finder.of(plan, fixes, unasked=not fixes.pooled, piece=None)
+    return {
+        id: {
+            "stays": [
+                {"stay": each.stay, "kind": each.kind}
+                | {"start": 1000 * math.floor(each.start), "end": 1000 * math.ceil(each.end)}
+                for each in decision.itinerary.stays
+            ],
+            "ownStays": id in finder.given,
+            "trips": decision.itinerary.radius is not None,
+        }
+        for id, decision in finder.decide(fixes, partial(track_of, fixes)).items()
+    }
 
 
 def players(folder: Path, choices: Choices) -> dict[str, Any]:
@@ -157,7 +180,7 @@ def _displacements(fixes: Fixes, order: Ints, edges: Ints) -> Floats:
         for at in range(0, len(rows), BLOCK):
             block = np.append(origin, rows[at : at + BLOCK])
             points = in_metres(fixes.x[block], fixes.y[block], fixes.crs)
-            distances[start:end][at : at + BLOCK] = metres_between(points[1:], points[:1])
+            distances[start:end][at : at + BLOCK] = along_ground(points[:, 1:] - points[:, :1])
     return distances
 
 
@@ -179,7 +202,7 @@ def _windows(options: Reading, fixes: Fixes) -> Mapping[str, list[str | None]]:
         return {}
     known, edits = list(fixes.id.categories), read_edits(options)
     return {
-        id_among(str(id), known): [
+        id_among(str(id), known, "--edits"): [
             None if pd.isna(end) else f"{end:%Y-%m-%dT%H:%M:%S}"
             for end in (own["start"].min(skipna=False), own["end"].max(skipna=False))
         ]

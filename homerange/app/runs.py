@@ -9,7 +9,7 @@ from shutil import copy, copytree
 
 from homerange.analysis.base import Analysis
 from homerange.app.advice import advice, undrawn
-from homerange.app.choices import POSITIONS, Choices, Json
+from homerange.app.choices import MADE_HERE, POSITIONS, Choices, Json
 from homerange.app.form import offered
 from homerange.app.repeating import python_for
 from homerange.app.samples import SAMPLES
@@ -40,7 +40,7 @@ def run(folder: Path, request: Json) -> Json:
     with worded_by(reworded):
         written, analyses = carried_out(study, analysers, folder / RESULTS, saving)
     made = replace(study.run, plan=study.run.plan.including(saving))
-    made_here = [choices.given.get("edits"), *(f"simulated_{name}.csv" for name in SAMPLES)]
+    made_here = [*map(choices.given.get, MADE_HERE), *(f"simulated_{name}.csv" for name in SAMPLES)]
     own = [file for file in request["files"] if file["name"] in made_here]
     results = _results(folder, made, written.ranges, analyses)
     results["advice"] += map(undrawn, written.undrawn)
@@ -59,7 +59,7 @@ def reopen(folder: Path, request: Json) -> Json:
         with worded_by(reworded):
             write_results(study, results, replace(study.run.plan[Saving], pictures=True), analyses)
     state = _choices_of(study.run, analyses, source, folder)
-    own = [file for file in state["files"] if file["role"] == "edits" and file["id"]]
+    own = [file for file in state["files"] if file["role"] in MADE_HERE and file["id"]]
     return _results(folder, study.run, study.ranges, analyses) | {
         "own": own,
         "state": state,

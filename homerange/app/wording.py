@@ -27,7 +27,7 @@ LABELS = {
     "min_trip": "Shortest trip",
     "method": "Question",
     "by": "Split by",
-    "stays": "Find stays and trips",
+    "stays": "Stays and trips",
     "limits": "Confidence limits",
     "level": "Level to compare",
     "between": "Compare between",

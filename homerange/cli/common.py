@@ -44,6 +44,10 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         quiet, verbose = ctx.params.pop("quiet"), ctx.params.pop("verbose")
         ctx.params["progress"] = not quiet
+        if ctx.params.pop("no_stays", False):
+            if isinstance(ctx.params["stays"], str):
+                raise Refusal("--stays and --no-stays contradict each other. Leave one out.")
+            ctx.params["stays"] = False
         handler = logging.StreamHandler()
         log.setLevel("DEBUG" if verbose else "WARNING" if quiet else "INFO")
         log.addHandler(handler)
@@ -111,7 +115,18 @@ def _flags(options: type[Options]) -> Iterator[Flag]:
         name, default, help = flag(item.name), item.default, item.metadata["help"]
         if not help:
             continue
-        if isinstance(default, bool):
+        if isinstance(default, bool) and (metavar := item.metadata["metavar"]):
+            # It is on unless it is turned off, and may be given a value.
+            made = Flag(
+                [name],
+                metavar=metavar,
+                help=help,
+                is_flag=False,
+                flag_value=True,
+                type=click.UNPROCESSED,
+            )
+            yield Flag([flag("no_" + item.name)], is_flag=True, hidden=True)
+        elif isinstance(default, bool):
             names = f"{name}/{flag('no_' + item.name)}" if default else name
             made = Flag([names], is_flag=True, default=default, help=help)
         else:

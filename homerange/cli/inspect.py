@@ -42,7 +42,7 @@ def inspect(files: tuple[str, ...], **given: Any) -> None:
 
 def _schedule(seconds: Any) -> dict[str, str]:
     from homerange.core.units import span_text
-    from homerange.movement.timing import Timing
+    from homerange.tracks.timing import Timing
 
     names = ("first (UTC)", "last", "span", "usual step", "shortest", "longest")
     timing = Timing.of(seconds)

@@ -1,6 +1,7 @@
 """Tables on standard output, and messages on standard error."""
 
 import errno
+import math
 import os
 import sys
 from collections import Counter
@@ -95,6 +96,7 @@ def print_summary(ranges: Sequence[HomeRange], levels: Sequence[float]) -> None:
                 figure(row[name] / size) for name in ("area_m2", "low_m2", "high_m2")
             )
             line[f"{row['level']:g}% {kind}, {unit}"] = f"{area} ({low} to {high})" if low else area
+        line[f"unsplit, {unit}"] = figure(home_range.whole.get(levels[-1], math.nan) / size)
         for name in ("travelling", "at_centre"):
             share = home_range.extras.get(name)
             line[name.replace("_", " ")] = "" if share is None else f"{share:.0%}"

@@ -9,7 +9,6 @@ import numpy as np
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError, NoEstimate
-from homerange.core.track import Track
 from homerange.estimators.fits import describe_limits, describe_model
 from homerange.estimators.kde import gridder_with
 from homerange.estimators.record import Estimator
@@ -26,6 +25,7 @@ from homerange.movement.limits import chi_square_limits
 from homerange.movement.model import Model, fit_model
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
+from homerange.tracks.track import Track
 
 UNBOUNDED = (
     "The track is too short to show the whole range, or the animal was dispersing or migrating. "

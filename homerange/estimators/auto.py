@@ -3,37 +3,26 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
 
 import numpy as np
 
-from homerange.core.arrays import Ints
-from homerange.core.errors import NoEstimate
-from homerange.core.track import Track
-from homerange.core.units import figure, some
+from homerange.core.units import figure
 from homerange.estimators import akde
 from homerange.estimators.fits import Fits, describe_limits, describe_model
 from homerange.estimators.shape import FEWEST_CROSSINGS, Shape, checked_shape
 from homerange.geometry.place import Place
 from homerange.kde import correction, held_out
 from homerange.movement.drift import drift_margin
-from homerange.movement.strays import stray_fixes
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
+from homerange.tracks.track import Track
 
 NOTICEABLE = 1.02
 """A cause is named in the report if it moved a limit by this factor or more."""
 
 
 def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
-    strays = stray_fixes(track)
-    kept = track.take(np.delete(np.arange(len(track)), strays)) if len(strays) else track
-    if np.ptp(kept.x) + np.ptp(kept.y) == 0:
-        raise NoEstimate(
-            "one_position",
-            "All but a few stray fixes are at one spot, so there is no range to map.",
-        )
-    fit = akde.Fit.of(kept, options, robust=True)
+    fit = akde.Fit.of(track, options, robust=True)
     model, weights, spread = fit.model, fit.smoothing.weights, fit.spread
     surface, gridder = fit.smoothed(spread, options, place)
     shortfall = fit.smoothing.shortfall(correction.SHARES)
@@ -42,7 +31,7 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
     if model.n_eff >= FEWEST_CROSSINGS:
         areas = surface.ranking().areas(held_out.SHARES)
         shape = checked_shape(fit.instants, model, weights, spread, areas)
-    fitted = {"inflation": fit.inflation, "stray_fixes": len(strays)}
+    fitted = {"inflation": fit.inflation}
     if shape.bandwidth is not None and shape.areas is not None:
         spread = akde.not_too_thin(shape.bandwidth)
         surface, gridder = fit.smoothed(spread, options, place)
@@ -56,7 +45,6 @@ def estimate(track: Track, options: Estimating, place: Place) -> Estimate:
         # The likelihood's limits allow for the skew themselves, so the lower one leaves it out.
         limits = low * shape.least / (1 + fit.smoothing.skew), high * shape.most
     found = Estimate(
-        message=_strays_named(track, strays),
         surface=gridder.delivered(surface),
         bandwidth=fit.bandwidth(spread),
         limits=limits,
@@ -70,26 +58,10 @@ def _with_drift(limits: tuple[float, float], drift: float) -> tuple[float, float
     return math.exp(-below), math.exp(above)
 
 
-def _strays_named(track: Track, strays: Ints) -> str:
-    if not len(strays):
-        return ""
-    if track.time is None:
-        names = [f"number {place + 1:,}" for place in strays.tolist()]
-    else:
-        times = (datetime(1970, 1, 1) + timedelta(seconds=s) for s in track.time[strays].tolist())
-        names = [f"{time:%Y-%m-%d %H:%M:%S} UTC" for time in times]
-    return (
-        "Fixes far off the animal's path would have decided the estimate alone, and were given no "
-        f"weight: {some(names)}. `--bandwidth akde` counts them."
-    )
-
-
 def _describe(options: Estimating, ranges: Sequence[HomeRange]) -> Iterator[str]:
     fits = Fits(ranges)
     yield from describe_model(options, ranges)
     yield "A further correction, homerange's own, was made for the bias of small effective samples."
-    if strays := sum(each.fitted.get("stray_fixes", 0) for each in ranges):
-        yield f"Stray fixes that would have dominated a fit had no weight (n = {strays:,.0f})."
     if fits["narrowed"]:
         yield (
             f"Cross-validation between halves of the data showed oversmoothing"

@@ -11,7 +11,6 @@ from scipy.ndimage import uniform_filter1d
 from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import InputError, NoEstimate
 from homerange.core.optimise import minimise
-from homerange.core.track import Track
 from homerange.core.units import length_text, span_text
 from homerange.estimators.record import Estimator, fitted_span
 from homerange.geometry.place import Place
@@ -19,9 +18,8 @@ from homerange.kde.bridges import Bridges, occurrence
 from homerange.movement.instants import merged
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
-
-GPS_ERROR = 10.0
-"""Metres, where the track has no error of its own."""
+from homerange.tracks.thresholds import GPS_ERROR
+from homerange.tracks.track import Track
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def _facts(each: HomeRange) -> list[str]:
 
 
 class Fits:
-    """The fits behind some results. An animal that moved house has one for each range."""
+    """The fits behind some results. An animal that shifted its range has one for each range."""
 
     def __init__(self, ranges: Sequence[HomeRange]) -> None:
         self._counts = fit_counts(ranges)

@@ -6,7 +6,6 @@ import numpy as np
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError
-from homerange.core.track import Track
 from homerange.core.units import length_text
 from homerange.estimators.record import Estimator, spanned
 from homerange.geometry.place import Place
@@ -15,6 +14,7 @@ from homerange.kde.kernels import KERNELS, Kernel
 from homerange.kde.selectors import choose_bandwidth, shares
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
+from homerange.tracks.track import Track
 
 RULES = {
     "href": "the reference bandwidth",

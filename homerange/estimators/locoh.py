@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from homerange.core.errors import InputError
-from homerange.core.track import Track
 from homerange.core.units import length_text
 from homerange.estimators.record import Estimator, fitted_span
 from homerange.geometry.hulls import MAX_MEMBERS, check_members
 from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
+from homerange.tracks.track import Track
 
 SIZES = ("neighbours", "radius", "summed_distance")
 

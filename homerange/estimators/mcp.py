@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from homerange.core.track import Track
 from homerange.estimators.record import Estimator
 from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
+from homerange.tracks.track import Track
 
 
 def estimate(track: Track, options: Estimating, place: Place) -> Estimate:

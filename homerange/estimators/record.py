@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from homerange.core.track import Track
 from homerange.geometry.place import Place
 from homerange.options.estimating import Estimating
 from homerange.results.home_range import Estimate, HomeRange
+from homerange.tracks.track import Track
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """Coordinate systems: the plane in which each group's areas are true ground areas."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -95,16 +96,52 @@ def unit_vectors(longitude: Floats, latitude: Floats) -> Floats:
     """Points on the unit sphere, shaped (n, 3): free of the seams at 180° and the poles."""
     east, north = np.radians(longitude), np.radians(latitude)
     ring = np.cos(north)
-    return np.column_stack([ring * np.cos(east), ring * np.sin(east), np.sin(north)])
+    return np.array([ring * np.cos(east), ring * np.sin(east), np.sin(north)]).T
 
 
-def metres_between(points: Floats, others: Floats) -> Floats:
-    """Metres, along a great circle for points in three dimensions."""
-    offsets = points - others
-    chord = np.sqrt(np.einsum("...i,...i", offsets, offsets))
-    if offsets.shape[-1] == 3:
-        chord = 2 * EARTH_RADIUS * np.arcsin(np.minimum(chord / (2 * EARTH_RADIUS), 1))
-    return np.asarray(chord)
+def in_metres(x: Floats, y: Floats, crs: CRS, *, roughly: bool = False) -> Floats:
+    """A row for each of three axes from the Earth's centre, or for two if `crs` is local.
+
+    Fixes that lie close together may be left flat where distances are only needed `roughly`.
+    """
+    if not crs.is_geographic:
+        flat = np.asarray(np.array([x, y]) * crs.axis_info[0].unit_conversion_factor)
+        # A track as wide as the Earth may only be crossing the map's edge.
+        if not crs.is_projected or (roughly and len(x) and np.ptp(flat[0]) < EARTH_RADIUS):
+            return flat
+    elif roughly and len(x) and max(np.ptp(x), np.ptp(y)) < 2:  # degrees
+        return np.array([x * math.cos(math.radians(y[0])), y]) * math.radians(EARTH_RADIUS)
+    with np.errstate(invalid="ignore"):
+        axes = unit_vectors(*transform(x, y, crs, DEGREES)).T
+    axes *= _ELLIPSOID.a / np.sqrt(1 - _ELLIPSOID.es * axes[2] ** 2)
+    axes[2] *= 1 - _ELLIPSOID.es
+    return axes
+
+
+def place_in_metres(place: Sequence[float], crs: CRS) -> Floats:
+    """One x and y, as `in_metres` gives them."""
+    return in_metres(np.array(place[:1]), np.array(place[1:]), crs)[:, 0]
+
+
+def from_metres(place: Floats, crs: CRS) -> tuple[float, float]:
+    """The x and y in `crs` of one place that is measured as `in_metres` gives it."""
+    if not on_map(crs):
+        x, y = place / crs.axis_info[0].unit_conversion_factor
+        return float(x), float(y)
+    x, y, z = place[:, None]
+    east, north = np.degrees(
+        [np.arctan2(y, x), np.arctan2(z / (1 - _ELLIPSOID.es), np.hypot(x, y))]
+    )
+    east, north = transform(east, north, DEGREES, crs)
+    return float(east[0]), float(north[0])
+
+
+def along_ground(offsets: Floats) -> Floats:
+    """The lengths of differences between places `in_metres`. On the globe they are arcs."""
+    chord = np.sqrt(np.einsum("i...,i...", offsets, offsets))
+    if len(offsets) == 2:
+        return np.asarray(chord)
+    return np.asarray(2 * EARTH_RADIUS * np.arcsin(np.minimum(chord / (2 * EARTH_RADIUS), 1)))
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ import numpy as np
 
 from homerange.core.arrays import Floats
 from homerange.core.optimise import inverse
-from homerange.core.track import Track
 from homerange.geometry.ranking import Ranking
 from homerange.geometry.surface import Surface
 from homerange.kde.confined import Confinement
 from homerange.kde.gridding import Gridder
 from homerange.kde.kernels import GAUSSIAN
 from homerange.kde.selectors import shares
+from homerange.tracks.track import Track
 
 SHARES = 1 - np.geomspace(0.98, 0.005, 24)
 """The isopleths at which a correction is worked out, evenly spaced in a Gaussian range's area."""

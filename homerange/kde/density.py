@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from homerange.core.errors import InputError
-from homerange.core.track import Track
 from homerange.geometry.grid import Bounds, Grid, extent
 from homerange.geometry.place import Place
 from homerange.geometry.surface import Surface
@@ -15,6 +14,7 @@ from homerange.kde.kernels import GAUSSIAN, Lengths, kernel_named
 from homerange.kde.parzen import normalised, numbers
 from homerange.kde.selectors import choose_bandwidth
 from homerange.options.choices import KernelName, Rule
+from homerange.tracks.track import Track
 
 FEW_POINTS = 10_000
 

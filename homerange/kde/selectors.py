@@ -10,12 +10,12 @@ from scipy import ndimage
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError, NoEstimate
 from homerange.core.optimise import lowest
-from homerange.core.track import Track
 from homerange.geometry.place import Place
 from homerange.kde.gridding import gridder_for
 from homerange.kde.kernels import Kernel, Lengths, bandwidth_matrix
 from homerange.kde.pairs import Pairs
 from homerange.kde.plugin import plugin_matrix
+from homerange.tracks.track import Track
 
 SEARCH = (0.1, 1.5)
 """The multiples of `href` within which cross-validation looks, as in adehabitatHR."""

@@ -5,16 +5,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from homerange.core.arrays import Floats, Ints
-from homerange.core.track import Track
+from homerange.tracks.thresholds import DAY, FEWEST_FIXES
+from homerange.tracks.track import Track
 
-FEWEST_INSTANTS = 5
-"""The simplest model with a time scale has four parameters."""
 PLAIN = 2.58
 """Standard errors: what chance gives once in 100."""
 LEAST_PATH = 0.2
 """A correlation between neighbours under this costs under a tenth of the effective sample size."""
 DENSE_STEP = 60.0
 """Over fewer seconds than this, a receiver's error can pass for movement."""
+DENSE_SHARE = 0.1
+"""The share of such steps from which a track is thinned. A few close fixes can't sway the fit."""
+STEPS_PER_CROSSING = 30
+"""What thinning leaves at least, so that a quick animal's or a short track's moves are kept."""
+DETECTIONS = 10
+"""Fixes for each distinct position, from which the positions are those of fixed receivers."""
+SHARED_TIMES = 1.25
+"""Fixes for each distinct time, from which the clock may be too coarse for the schedule."""
+MOVED_IN_A_TICK = 0.02
+"""The share of the range's variance, among fixes at one time, that location error can't be."""
 
 
 @dataclass(frozen=True)
@@ -56,11 +65,19 @@ def for_fitting(track: Track) -> Instants:
         return replace(instants, timed=not track.independent and _is_path(instants.points))
     if len(instants.time) > 1 and _clock_is_coarse(track, instants):
         instants = _within_ticks(track, instants)
-    if len(instants.time) < FEWEST_INSTANTS or not np.ptp(instants.points, axis=0).any():
+    if len(instants.time) < FEWEST_FIXES or not np.ptp(instants.points, axis=0).any():
         return for_fitting(replace(track, time=None))
-    if np.mean(np.diff(instants.time) < DENSE_STEP) < 0.1:
+    if _is_from_receivers(instants.points):
+        return _thinned(instants, min(DAY, instants.time[-1] / STEPS_PER_CROSSING))
+    if np.mean(np.diff(instants.time) < DENSE_STEP) < DENSE_SHARE:
         return instants
-    return _thinned(instants, min(DENSE_STEP, _crossing_time(instants) / 30))
+    return _thinned(instants, min(DENSE_STEP, _crossing_time(instants) / STEPS_PER_CROSSING))
+
+
+def _is_from_receivers(points: Floats) -> bool:
+    """Whether the fixes are detections at a few fixed places, which say nothing of speed."""
+    repeats = int(np.count_nonzero(~np.diff(points, axis=0).any(axis=1)))
+    return 2 * repeats > len(points) and len(np.unique(points, axis=0)) < len(points) / DETECTIONS
 
 
 def _clock_is_coarse(track: Track, instants: Instants) -> bool:
@@ -72,7 +89,8 @@ def _clock_is_coarse(track: Track, instants: Instants) -> bool:
     if track.error is not None:
         within = np.minimum(within, np.maximum(within - 9 * track.error**2, 0))
     return bool(
-        len(track) > 1.25 * len(instants.time) and within.mean() > 0.02 * points.var(axis=0).mean()
+        len(track) > SHARED_TIMES * len(instants.time)
+        and within.mean() > MOVED_IN_A_TICK * points.var(axis=0).mean()
     )
 
 
@@ -122,7 +140,7 @@ def _crossing_time(instants: Instants) -> float:
     while True:
         some = np.arange(0, len(time) - lag, max(1, len(time) // 2000))
         moved = ((points[some + lag] - points[some]) ** 2).sum(axis=1).mean()
-        if moved > spread or 4 * lag > len(time):
+        if moved > spread or 2 * lag > len(time) / 2:
             return float((time[some + lag] - time[some]).mean())
         lag *= 2
 
@@ -130,7 +148,7 @@ def _crossing_time(instants: Instants) -> float:
 def _thinned(instants: Instants, spacing: float) -> Instants:
     """Keep the first instant in each span. What lies between tells little about the range."""
     first = np.append(True, np.diff(instants.time // spacing) > 0)
-    if first.sum() < FEWEST_INSTANTS:
+    if first.sum() < FEWEST_FIXES:
         return replace(instants, dense=True)
     return Instants(
         instants.time[first],

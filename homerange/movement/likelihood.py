@@ -21,6 +21,10 @@ STRETCHES = 16
 """In a sample: enough to meet every schedule and season of a track."""
 TESTED_LAGS = 6
 """Noise shows in the first few, and more would only blunt the test."""
+RISK = 0.01
+"""The chance that the test finds autocorrelation in the residuals of a model that fits."""
+WORTH_SAMPLING = 1.5
+"""Times a sample's size. On fewer fixes, a search of the sample first would save no time."""
 
 
 class Sums(NamedTuple):
@@ -67,7 +71,7 @@ class Likelihood:
 
     def sample(self, count: int) -> "Likelihood":
         """That many of the fixes, in short stretches from all along the track."""
-        if self.count < 1.5 * count:
+        if self.count < WORTH_SAMPLING * count:
             return self
         length = count // STRETCHES
         starts = np.linspace(0, self.count - length, STRETCHES).astype(int)
@@ -98,7 +102,7 @@ class Likelihood:
         factor = _cholesky(recursion.bands())
         white = lapack.dtbtrs(factor, recursion.residuals(self.rows[:2]).T, uplo="L")[0].ravel("F")
         lags = np.array([white[lag:] @ white[:-lag] for lag in range(1, TESTED_LAGS + 1)])
-        return bool(len(white) * (lags @ lags) / (white @ white) ** 2 > chdtri(TESTED_LAGS, 0.01))
+        return bool(len(white) * (lags @ lags) / (white @ white) ** 2 > chdtri(TESTED_LAGS, RISK))
 
     def smoothed(self, taus: Taus, variance: float, axis: Floats, mean: float) -> Floats:
         """The best estimate of the true positions along one principal `axis`."""

@@ -15,6 +15,12 @@ from homerange.movement.candidates import Form
 Z = 1.959964
 FURTHEST = 7.0
 """A limit more than e⁷, about 1,100, times from the estimate is no limit."""
+LONGEST_STEP = 3
+"""In log size. The search for a limit goes no further at once, or it would lose the profile."""
+NEAR = 0.5
+"""In log size. A best fit further above the estimate is no place to start for the lower limit."""
+Z_TOLERANCE, LAST_STEP = 0.03, 0.1
+"""In standard errors and in log size. So near a limit, a straight line to it is within 1%."""
 
 
 def chi_square_limits(n_eff: float) -> tuple[float, float]:
@@ -37,11 +43,11 @@ def profile_limits(form: Form, estimate: Floats, covariance: Floats) -> tuple[fl
     """
 
     def cost(p: Floats) -> float:
-        return form.cost(p, True) if p[0] < estimate[0] + FURTHEST + 3 else math.inf
+        return form.cost(p, True) if p[0] < estimate[0] + FURTHEST + LONGEST_STEP else math.inf
 
     best = Point(*minimise(cost, estimate, tolerance=0.02))
     at_size = partial(_at_size, form, np.linalg.inv(covariance)[1:, 1:])
-    anchor = best if best.parameters[0] < estimate[0] + 0.5 else at_size(estimate)
+    anchor = best if best.parameters[0] < estimate[0] + NEAR else at_size(estimate)
     drift, error = covariance[0] / covariance[0, 0], min(math.sqrt(covariance[0, 0]), 0.7)
     low = _walk(at_size, anchor, best, drift, -Z * error, estimate[0] - FURTHEST)
     high = _walk(at_size, best, best, drift, Z * error, estimate[0] + FURTHEST)
@@ -105,7 +111,7 @@ def _walk(
         inner, outer = (size, outer) if root(point) < Z else (inner, size)
         rising = math.isfinite(rise) and rise * change[0] * side > 1e-6
         move = (Z - root(point)) * change[0] / rise if rising else side * FURTHEST
-        if abs(root(point) - Z) < 0.03 and abs(move) < 0.1:
+        if abs(root(point) - Z) < Z_TOLERANCE and abs(move) < LAST_STEP:
             return Point(point.parameters + drift * move, point.cost), True
-        move = math.copysign(min(abs(move), 3), move)
+        move = math.copysign(min(abs(move), LONGEST_STEP), move)
     return point, outer is not None

@@ -26,6 +26,8 @@ ARGOS_ERROR = 100.0
 """Metres. A receiver that states a smaller error is GPS, whose large misses are real moves."""
 WILD = float(chdtri(2, 0.001))
 """The squared miss, in its own standard deviations, that one sound fix in 1,000 passes."""
+SHORT_TRACK = 0.25
+"""A crossing that takes this share of the track is too slow to be told from a steady march."""
 MOST_ROUNDS = 5
 """Of refitting for wild errors. Simulated tracks with 5% of them settle in three."""
 
@@ -58,7 +60,7 @@ def _fitted(instants: Instants, *, noise: bool) -> list[Candidate]:
         noisy = with_unstated_error(best)
         # Less its noise, a straight march fits a range of any size. It is unbounded without that.
         span = float(np.ptp(instants.time))
-        longest = max(span, best.taus[0]) if best.taus[0] > span / 4 else math.inf
+        longest = max(span, best.taus[0]) if best.taus[0] > SHORT_TRACK * span else math.inf
         found += [e for e in noisy if e.noise_share < LARGEST_NOISE and e.taus[0] <= longest]
     return sorted(found, key=lambda candidate: candidate.aicc)
 

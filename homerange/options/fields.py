@@ -22,7 +22,7 @@ SECONDS = {
 
 def option(default: Any, help: str, metavar: str = "", parse: Parser | None = None) -> Any:
     """Declare a field. `parse` sees every value but None, and must accept its own result."""
-    parse = truth if isinstance(default, bool) else parse
+    parse = parse or (truth if isinstance(default, bool) else None)
     return field(default=default, metadata={"help": help, "metavar": metavar, "parse": parse})
 
 

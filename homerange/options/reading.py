@@ -139,7 +139,7 @@ class Reading(Options):
     )
     screen: bool = option(
         True,
-        "Leave out spikes (a fix that the track leaps out to and straight back from), time in "
+        "Leave out outliers (up to three fixes that the track leaps far out to), time in "
         "an office or a car at the start or end of a track, and a tag that lies still to the end.",
     )
     max_speed: float | None = option(

@@ -1,12 +1,22 @@
-"""Options for animals that move house, or make trips from one spot."""
+"""Options for animals that shift their ranges, or make trips from one spot."""
 
 from dataclasses import dataclass
 from datetime import timedelta
+from os import PathLike
 from typing import Any, get_args
 
 from homerange.core.errors import InputError
 from homerange.options.choices import DuringName
 from homerange.options.fields import Options, duration, items, number, one_of, option, positive
+
+
+def _stays(value: Any) -> Any:
+    """A switch, or a table in a file or a frame."""
+    if isinstance(value, str | PathLike) or hasattr(value, "columns"):
+        return value
+    if value not in (True, False):
+        raise ValueError("give True, False, or a table of id, start and end")
+    return bool(value)
 
 
 def _colony(value: Any) -> str | tuple[float, ...]:
@@ -21,10 +31,13 @@ def _colony(value: Any) -> str | tuple[float, ...]:
 class Splitting(Options):
     """How a track is cut into stays and journeys, or into trips."""
 
-    stays: bool = option(
+    stays: Any = option(
         True,
-        "Under the default bandwidth, find each animal's separate ranges, or its trips from a "
-        "central place. --no-stays gives one fit to the whole track.",
+        "Your own dates of each animal's ranges: a table of id, start and end, and optionally stay "
+        "and kind. Without it, the default bandwidth finds ranges and trips for itself. "
+        "--no-stays gives one fit to the whole track.",
+        "FILE",
+        _stays,
     )
     during: str = option(
         "all",
@@ -61,6 +74,16 @@ class Splitting(Options):
                 "--colony-radius and --min-trip describe trips from a colony. Leave them out, or "
                 "leave out `--colony none`."
             )
+
+    @property
+    def names_stays(self) -> bool:
+        """Whether the user has given a table of stays."""
+        return not isinstance(self.stays, bool)
+
+    @property
+    def shortest_trip(self) -> float | None:
+        """In seconds."""
+        return self.min_trip.total_seconds() if self.min_trip else None
 
     @property
     def names_colony(self) -> bool:

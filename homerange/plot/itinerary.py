@@ -6,10 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from homerange.animals.itineraries import in_metres
 from homerange.core.arrays import Floats, Times
 from homerange.core.errors import InputError
-from homerange.geometry.projection import metres_between
 from homerange.plot.layers import COLOURS, MOST_FIXES
 from homerange.results.home_range import HomeRange
 from homerange.results.itinerary import Stay, Trip
@@ -39,11 +37,11 @@ class DisplacementChart:
         track, itinerary = home_range.track, home_range.itinerary
         if track.time is None or len(track) < 2:
             return None
-        points, start = in_metres(track.x, track.y, home_range.crs), "first fix"
-        origin = points[0]
+        measured, start = track.in_metres(home_range.crs), "first fix"
+        origin = measured.axes[:, 0]
         if itinerary.trips and (home := itinerary.trip_at(track.time) == 0).any():
-            origin, start = np.median(points[home], axis=0), "central place"
-        metres = metres_between(points, origin)
+            origin, start = measured.take(home).centre(), "central place"
+        metres = measured.away(origin)
         parts = np.array_split(np.arange(len(metres)), min(STEPS, len(metres)))
         rows = np.unique([part[[metres[part].argmin(), metres[part].argmax()]] for part in parts])
         size, unit = (1000, "km") if metres.max() >= 2000 else (1, "m")
@@ -55,7 +53,7 @@ def _bands(home_range: HomeRange) -> list[Band]:
     itinerary = home_range.itinerary
     bands = [_band(trip, "Trip", COLOURS[0]) for trip in itinerary.trips]
     colours = dict(zip(dict.fromkeys(stay.stay for stay in itinerary.ranges), cycle(COLOURS)))
-    for stay in itinerary.stays if itinerary.stays[1:] or home_range.status == "shifted" else ():
+    for stay in itinerary.stays if itinerary.shifted else ():
         name = f"Stay {stay.stay}" if stay.stay in colours else "Stopover"
         bands.append(_band(stay, name, colours.get(stay.stay, STOPOVER)))
     return bands
@@ -73,12 +71,12 @@ def _dates(seconds: Floats) -> Times:
 def journey_lines(home_range: HomeRange, most: int = MOST_FIXES) -> Floats:
     """The x and the y of the journeys or trips, with NaN between. Empty if the fixes are gone."""
     lines = [np.zeros((2, 0))]
-    if home_range.itinerary.trips or len(home_range.itinerary.stays) > 1:
+    if home_range.itinerary.trips or home_range.itinerary.journeys:
         try:
             track = home_range.track
         except InputError:
             return lines[0]
-        journeys = [] if track.time is None else home_range.itinerary.journeys(track.time)
+        journeys = [] if track.time is None else home_range.itinerary.travel_rows(track.time)
         step = sum(rows.stop - rows.start for rows in journeys) // most + 1
         for rows in journeys:
             kept = np.append(np.arange(rows.start, rows.stop, step), rows.stop - 1)

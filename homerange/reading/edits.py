@@ -32,7 +32,7 @@ def read_edits(options: Reading) -> pd.DataFrame:
     with blamed_on(table.file):
         start, end = read_spans(table, [table.first("start"), table.first("end")], options)
         edits = pd.DataFrame(
-            {name: _text(table, name) for name in ("action", "id", "file")}
+            {name: table.text_of(name) for name in ("action", "id", "file")}
             | {name: _numbers(table, name) for name in ("row", "x", "y")}
             | {"start": start, "end": end},
         )
@@ -52,17 +52,11 @@ def is_edits(path: Path) -> bool:
         return re.findall(rb"[a-z]+", file.readline(200)) == [name.encode() for name in COLUMNS]
 
 
-def _text(table: Table, role: str) -> pd.Series:
-    name = table.first(role)
-    cells = [""] * len(table) if name is None else table.labels(name)
-    return pd.Series(cells, dtype=object).fillna("").astype(str)
-
-
 def _numbers(table: Table, role: str) -> pd.Series:
     name = table.first(role)
     numbers = pd.Series(np.full(len(table), np.nan) if name is None else table.numbers(name))
     # Taken for empty, a mistyped row would leave out the whole animal.
-    if (bad := numbers.isna() & ~_text(table, role).isin(["", "NA"])).any():
+    if (bad := numbers.isna() & ~table.text_of(role).isin(["", "NA"])).any():
         raise InputError(f"On line {table.rows[bad.argmax()]}, {role} is no number. Correct it.")
     return numbers
 

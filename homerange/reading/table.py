@@ -85,6 +85,12 @@ class Table:
         """A column as text, null where a cell is empty."""
         return labels(self.cells[name])
 
+    def text_of(self, role: str) -> pd.Series:
+        """The column that has that role, with empty text for an empty cell or for no column."""
+        name = self.first(role)
+        cells = [""] * len(self) if name is None else self.labels(name)
+        return pd.Series(cells, dtype=object).fillna("").astype(str)
+
     def others(self, keep: Collection[str] | None, *, taken: Collection[str] = ()) -> pd.DataFrame:
         """The columns in `keep` under those names, or all but `taken`, with natural types."""
         if keep is None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from homerange.core.arrays import Floats, Ints, Mask
-from homerange.geometry.projection import EARTH_RADIUS
+from homerange.geometry.projection import in_metres
 from homerange.reading.columns.positions import Positions
 from homerange.reading.parse.clocks import DAY
 
@@ -16,17 +16,6 @@ FEWEST = 10
 """With fewer legs than this, the movement shows nothing."""
 _TOP_SPEED = 50.0
 _AHEAD = 12
-
-
-def in_metres(positions: Positions, rows: Ints | slice) -> Floats:
-    """One column for each row. Degrees go on a sphere, where the date line is no gap."""
-    x, y = positions.x[rows], positions.y[rows]
-    if not positions.crs.is_geographic:
-        return np.asarray(np.stack([x, y]) * positions.crs.axis_info[0].unit_conversion_factor)
-    with np.errstate(invalid="ignore"):
-        x, y = np.radians(x), np.radians(y)
-        ring = np.cos(y)
-        return np.asarray(np.stack([ring * np.cos(x), ring * np.sin(x), np.sin(y)]) * EARTH_RADIUS)
 
 
 def share(flags: Mask) -> float:
@@ -58,7 +47,10 @@ class Walk:
         """`track` and `time` are those of the `rows`. Rows with equal times keep their order."""
         order = np.lexsort((time, track))
         order = order[np.isfinite(time[order])]
-        return cls(rows[order], track[order], time[order], in_metres(positions, rows[order]))
+        points = in_metres(
+            positions.x[rows[order]], positions.y[rows[order]], positions.crs, roughly=True
+        )
+        return cls(rows[order], track[order], time[order], points)
 
     def __len__(self) -> int:
         return len(self.rows)

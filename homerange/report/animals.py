@@ -13,7 +13,6 @@ from homerange.core.units import area_text, figure, length_text, span_text
 from homerange.estimators import estimator_for
 from homerange.estimators.record import Estimator
 from homerange.estimators.sources import SOURCES
-from homerange.movement.timing import Timing
 from homerange.options.estimating import Estimating
 from homerange.options.saving import MOST_PICTURED, Saving
 from homerange.plot.itinerary import DisplacementChart
@@ -26,7 +25,8 @@ from homerange.report.range_figures import displacement, schedule, variogram
 from homerange.results.home_range import SPLIT, HomeRange
 from homerange.results.itinerary import AREA_LEVEL
 from homerange.results.record import Run
-from homerange.results.summary import stay_table, summary_rows, trip_table
+from homerange.results.summary import journey_table, stay_table, summary_rows, trip_table
+from homerange.tracks.timing import Timing
 
 # The limits' ratios that 30 and 10 crossings of a steady range give.
 CLOSE, ROUGH = 2.2, 4.5
@@ -116,6 +116,9 @@ def _facts(each: HomeRange, timing: Timing | None) -> Iterator[tuple[str, str]]:
 
 def _itinerary_facts(each: HomeRange) -> Iterator[tuple[str, str]]:
     itinerary = each.itinerary
+    for level, area in sorted(each.whole.items())[-1:]:
+        whole = "no area" if math.isnan(area) else f"{area_text(area)} ({level:g}% area)"
+        yield "If it were not split", whole
     if "travelling" in each.extras:
         yield "Travelling or stopping over", f"{each.extras['travelling']:.0%} of the time"
         visits = defaultdict(list)
@@ -153,6 +156,15 @@ def _listings(run: Run, ranges: Sequence[HomeRange]) -> Iterator[Listing]:
         else:
             stays = stays.drop(columns=["x", "y"])
         yield Listing("stays", "Stays", about, (_to_the_minute(stays),))
+    if len(journeys := journey_table(ranges)):
+        about = (
+            "Each journey from the last fix in one range to the first in the next, in UTC. Its "
+            "distance is a straight line, and its length is that of the path."
+        )
+        ends = {
+            name: journeys[name].astype("string").fillna("") for name in ("from_stay", "to_stay")
+        }
+        yield Listing("journeys", "Journeys", about, (_to_the_minute(journeys.assign(**ends)),))
     if len(trips):
         about = (
             "Each trip from the central place, in UTC. It is complete if the animal was seen to "

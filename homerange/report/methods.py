@@ -111,8 +111,13 @@ def _itineraries(run: Run, done: Sequence[HomeRange], total: int) -> Iterator[st
     if shifted := [each for each in done if each.status == "shifted"]:
         share = "the weights of their fixes" if options.weight_column else "the time spent in each"
         where = _of(shifted, total) or " in every track" * (total > 1)
+        found = (
+            "We gave the dates of each range"
+            if splitting.names_stays
+            else "A shift of range was found"
+        )
         yield (
-            f"A shift of range was found{where}. "
+            f"{found}{where}. "
             "Each range in which the animal settled was fitted alone, leaving out journeys and "
             f"stopovers. The ranges' densities were averaged by {share}, and the margins of their "
             "confidence limits were added in quadrature."

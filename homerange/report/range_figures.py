@@ -1,6 +1,5 @@
 """The figures in a report of animals: each track's own charts."""
 
-from homerange.movement.timing import Timing
 from homerange.plot.itinerary import DisplacementChart
 from homerange.plot.layers import COLOURS, INK
 from homerange.plot.variogram import VariogramChart
@@ -10,6 +9,7 @@ from homerange.report.figures import (
     layout_of,
     numbers,
 )
+from homerange.tracks.timing import Timing
 
 
 def variogram(chart: VariogramChart) -> Figure:

@@ -11,18 +11,18 @@ from shapely import MultiPolygon
 
 from homerange.core.arrays import Floats
 from homerange.core.errors import InputError, Message
-from homerange.core.track import Track
 from homerange.geometry.hulls import hull_isopleths
 from homerange.geometry.isopleths import isopleths
 from homerange.geometry.polygons import polygonal
 from homerange.geometry.surface import Surface
 from homerange.movement.model import Model
-from homerange.movement.timing import periods
 from homerange.movement.variogram import Variogram, variogram
 from homerange.options.estimating import parse_levels
 from homerange.options.fields import parsed
 from homerange.results.itinerary import Itinerary
 from homerange.results.sample import Sample
+from homerange.tracks.timing import periods
+from homerange.tracks.track import Track
 
 Shapes = dict[float, MultiPolygon]
 """Polygons by level, in the working CRS."""
@@ -93,7 +93,9 @@ class HomeRange(Estimate):
     periods : ndarray or None
         When each stretch of tracking began and ended, in seconds since 1970, shaped (n, 2).
     itinerary : Itinerary
-        Its `stays` or its `trips`, where they were looked for.
+        Its `stays` and `journeys`, or its `trips`, where they were looked for.
+    whole : dict
+        For a track that was split, the area at each of the run's levels if it is left whole.
     """
 
     id: str
@@ -107,6 +109,7 @@ class HomeRange(Estimate):
     room: float = math.inf
     periods: Floats | None = None
     itinerary: Itinerary = field(default_factory=Itinerary)
+    whole: Mapping[float, float] = field(default_factory=dict)
     _fixes: Track | FixesElsewhere
     _outlines: dict[tuple[float, Limit | None], Outline] = field(default_factory=dict)
     _sample: Sample | None = None

@@ -9,8 +9,9 @@ import pandas as pd
 
 from homerange.movement.model import Model
 from homerange.results.home_range import HomeRange
-from homerange.results.itinerary import Stay, Trip
+from homerange.results.itinerary import Journey, Stay, Trip
 
+Dated = Stay | Journey | Trip
 COLUMNS = ("id", "level", "area_m2", "low_m2", "high_m2", "n", "n_eff", "method", "h_m", "status")
 """Those that every summary has. A result's `extras` follow them."""
 
@@ -29,6 +30,8 @@ def summary_rows(each: HomeRange, levels: Sequence[float]) -> list[dict[str, Any
         upper = min(area * high, each.room)
         values = each.id, level, area, area * low, upper, each.n, each.n_eff, each.method, each.h
         rows.append(dict(zip(COLUMNS, (*values, each.status), strict=True)) | dict(each.extras))
+        if each.whole:
+            rows[-1]["whole_m2"] = each.whole.get(level, math.nan)
     return rows
 
 
@@ -56,13 +59,20 @@ def stay_table(ranges: Iterable[HomeRange]) -> pd.DataFrame:
     return _dated(Stay, [(each.id, stay) for each in ranges for stay in each.itinerary.stays])
 
 
+def journey_table(ranges: Iterable[HomeRange]) -> pd.DataFrame:
+    """One row per journey. Where a track begins or ends on the way, that stay is empty."""
+    table = _dated(Journey, [(each.id, way) for each in ranges for way in each.itinerary.journeys])
+    return table.astype({"from_stay": "Int64", "to_stay": "Int64"})
+
+
 def trip_table(ranges: Iterable[HomeRange]) -> pd.DataFrame:
     return _dated(Trip, [(each.id, trip) for each in ranges for trip in each.itinerary.trips])
 
 
-def _dated(kind: type[Stay | Trip], rows: Sequence[tuple[str, Stay | Trip]]) -> pd.DataFrame:
+def _dated(kind: type[Dated], rows: Sequence[tuple[str, Dated]]) -> pd.DataFrame:
     names = ["id", *(item.name for item in fields(kind))]
     table = pd.DataFrame([(id, *vars(each).values()) for id, each in rows], columns=names)
     for name in ("start", "end"):
-        table[name] = (table[name].to_numpy(float) * 1e6).round().astype("datetime64[us]")
+        moments = (table[name].to_numpy(float) * 1e6).round().astype("datetime64[us]")
+        table[name] = pd.DatetimeIndex(moments, tz="UTC")
     return table

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from homerange.core.arrays import Ints
-from homerange.core.track import Track
-from homerange.screen.outside import brought_inside
 from homerange.sport.coordinates import TOLERANCE
 from homerange.sport.match import Match
 from homerange.sport.stints import Stint
+from homerange.tracks.boundary import brought_inside
+from homerange.tracks.track import Track
 
 FEWEST_STAND_INS = 50
 

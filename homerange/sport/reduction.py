@@ -15,7 +15,6 @@ from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.core.paths import legible
 from homerange.core.threads import threaded
-from homerange.core.track import Track
 from homerange.geometry.grid import Grid
 from homerange.reading.formats.files import blamed_on
 from homerange.run.grouping import Group, check_count, subdivided, text_labels
@@ -44,6 +43,7 @@ from homerange.sport.stints import (
 from homerange.sport.tables import read_tables
 from homerange.sport.tally import Tally
 from homerange.sport.where import Judge
+from homerange.tracks.track import Track
 
 Labels = tuple[tuple[str, str], ...]
 """What a map is of: the values of `by`, and then a player's team."""

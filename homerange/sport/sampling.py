@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from homerange.core.arrays import Floats, Ints
-from homerange.core.track import Track
 from homerange.results.sample import Sample
 from homerange.sport.match import Match
 from homerange.sport.stints import Stint
+from homerange.tracks.track import Track
 
 SECONDS_APART = 2.0
 """Frames that are closer than this say nearly the same about where a player was."""

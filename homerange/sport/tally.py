@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 
 from homerange.core.arrays import Floats
-from homerange.core.track import Track
 from homerange.geometry.grid import Grid
 from homerange.kde.binning import bin_within
 from homerange.results.sample import Sample
 from homerange.sport.pitch import Pitch
+from homerange.tracks.track import Track
 
 THIRDS = ("def_third", "mid_third", "att_third")
 CHANNELS = ("right_chan", "mid_chan", "left_chan")

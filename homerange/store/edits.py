@@ -1,10 +1,12 @@
-"""Change a table of edits, and write it as --edits reads it."""
+"""Change a table of edits or of stays, and write it as --edits or --stays reads it."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from homerange.reading.edits import COLUMNS
+from homerange.reading.stays import COLUMNS as STAY_COLUMNS
 from homerange.store.tables import write_table
 
 
@@ -35,13 +37,27 @@ def with_animals(edits: pd.DataFrame, ids: list[str], *, wanted: bool) -> pd.Dat
     return edits if wanted else _joined(edits, pd.DataFrame({"action": "exclude", "id": ids}))
 
 
-def write_edits(edits: pd.DataFrame, path: Path) -> None:
+def no_stays() -> pd.DataFrame:
+    return pd.DataFrame(columns=list(STAY_COLUMNS))
+
+
+def with_stays(stays: pd.DataFrame, id: str, own: list[dict[str, Any]] | None) -> pd.DataFrame:
+    """Give one animal these stays. With none it has one range, and with None they are found."""
+    others = stays[~stays["id"].isin([id, f"'{id}"])]
+    if own is None:
+        return others
+    rows = pd.DataFrame(own or [{"stay": 1, "kind": "range", "start": None, "end": None}])
+    rows = rows.assign(id=id, **{name: pd.to_datetime(rows[name]) for name in ("start", "end")})
+    return pd.concat([others, rows] if len(others) else [rows])[list(STAY_COLUMNS)]
+
+
+def write_dated(edits: pd.DataFrame, path: Path) -> None:
     """It states its encoding and its times' zone, so that the input's options don't change it."""
     times = {
         name: ["" if pd.isna(time) else f"{time.isoformat()}Z" for time in edits[name]]
         for name in ("start", "end")
     }
-    write_table(edits.assign(**times).astype({"row": "Int64"}), path, "utf-8-sig")
+    write_table(edits.assign(**times), path, "utf-8-sig")
 
 
 def _of_animal(edits: pd.DataFrame, *ids: str) -> pd.Series:

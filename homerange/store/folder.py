@@ -21,7 +21,7 @@ from homerange.options.written import settings
 from homerange.results.home_range import LIMITS, HomeRange, without_fixes
 from homerange.results.inputs import Input
 from homerange.results.record import Run
-from homerange.results.summary import model_table, stay_table, trip_table
+from homerange.results.summary import journey_table, model_table, stay_table, trip_table
 from homerange.run.study import Study, excluded_table, require_room
 from homerange.sport.record import MatchRun
 from homerange.store.analyses import write_analysis
@@ -150,8 +150,12 @@ def _write_tables(
     write_table(excluded, stage / "excluded.csv")
     if any(each.model for each in ranges):
         write_table(model_table(ranges), stage / "models.csv")
-    for name, table in {"stays": stay_table(ranges), "trips": trip_table(ranges)}.items():
-        if len(table):
+    for name, table_of in (
+        ("stays", stay_table),
+        ("journeys", journey_table),
+        ("trips", trip_table),
+    ):
+        if len(table := table_of(ranges)):
             write_table(table, stage / f"{name}.csv")
     for limit in LIMITS * saving.limit_polygons:
         frame = isopleth_frame(ranges, run.levels, crs, limit)

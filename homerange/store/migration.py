@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,35 @@ def migrated(record: Record, folder: Path) -> Record:
             f"It was written by a later homerange, in format {record['format']}. This one "
             f"opens formats up to {FORMAT}. Upgrade homerange."
         )
-    return _from_format_1(record, folder) if record["format"] == 1 else record
+    record = _from_format_1(record, folder) if record["format"] == 1 else record
+    return _from_format_2(record) if record["format"] <= 2 else record
+
+
+def _from_format_2(record: Record) -> Record:
+    """Format 2 has no areas of whole tracks, limits of stays, centres or journeys."""
+    is_travel = record["settings"].get("during") == "travel"
+    for group in record["groups"].values():
+        itinerary, shifted = group["itinerary"], group["status"] == "shifted"
+        for stay in itinerary["stays"]:
+            stay |= {"low_m2": None, "high_m2": None}
+        journeys = list(_journeys(group)) if shifted or is_travel else []
+        itinerary |= {"shifted": shifted, "journeys": journeys, "centre": None}
+        group["whole_m2"] = []
+    return record
+
+
+def _journeys(group: Record) -> Iterator[Record]:
+    """Their dates follow from those of the stays. Their distances were not kept."""
+    ranges = [each for each in group["itinerary"]["stays"] if each["kind"] == "range"]
+    if not ranges or not group["periods_s"]:
+        return
+    origins: list[Record] = [{"stay": None, "end": group["periods_s"][0][0]}, *ranges]
+    destinations: list[Record] = [*ranges, {"stay": None, "start": group["periods_s"][-1][1]}]
+    for left, reached in zip(origins, destinations, strict=True):
+        if left["end"] < reached["start"]:
+            stays = {"from_stay": left["stay"], "to_stay": reached["stay"]}
+            dates = {"start": left["end"], "end": reached["start"]}
+            yield stays | dates | {"distance_m": None, "length_m": None}
 
 
 def _from_format_1(record: Record, folder: Path) -> Record:

@@ -41,7 +41,7 @@ from homerange.store.groups import RASTER, stored_positions
 from homerange.store.migration import Record, migrated
 from homerange.store.rasters import read_density
 from homerange.store.rereading import StoredFixes, located, with_files
-from homerange.store.restoring import restored, taken_outlines
+from homerange.store.restoring import itinerary_of, restored, taken_outlines
 from homerange.store.staging import RECORD, recover
 from homerange.store.tables import read_table
 from homerange.store.vectors import polygon_crs, read_frame
@@ -141,6 +141,10 @@ def _opened(record: Record, folder: Path, places: Sequence[Path]) -> Opened:
         excluded,
         counts={id: group["n"] for id, group in groups.items()},
         places={id: Place(planes[id], regions.get(id)) for id in groups},
+        itineraries=[
+            (each["labels"].get("animal"), itinerary_of(each["itinerary"]))
+            for each in groups.values()
+        ],
         stored={id: found for id, found in positions.items() if found is not None},
         unused=StoredFixes.unused + REGION_OPTIONS * bool(regions),
     )

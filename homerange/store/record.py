@@ -21,7 +21,7 @@ from homerange.results.record import Run
 from homerange.store.staging import RECORD, files_in
 from homerange.version import __version__
 
-FORMAT = 2
+FORMAT = 3
 LIBRARIES = ("numpy", "scipy", "pandas", "shapely", "pyproj", "pyogrio", "rasterio", "contourpy")
 
 
@@ -83,6 +83,7 @@ def _group(each: HomeRange, run: Run, stem: str, region: str | None) -> dict[str
         **{name: getattr(each, name) for name in names},
         "message": as_written(each.message),
         "areas_m2": [each.area(level) for level in run.levels],
+        "whole_m2": [each.whole.get(level) for level in run.levels] if each.whole else [],
         "room_m2": each.room,
         "periods_s": each.periods,
         "file_stem": spelled(stem),

@@ -1,6 +1,7 @@
 """The fixes of an opened result, read again from its input if that has not changed."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from homerange.animals.itineraries import Decision
 from homerange.animals.job import RangeJob
 from homerange.animals.reading import read_fixes
 from homerange.animals.study import Animals, columns_of
@@ -15,7 +17,6 @@ from homerange.core.arrays import Floats, Ints, Mask
 from homerange.core.errors import InputError
 from homerange.core.fixes import Fixes
 from homerange.core.paths import on_disk, typed_path
-from homerange.core.track import Track
 from homerange.geometry.place import Place
 from homerange.options.estimating import Grouping
 from homerange.options.fields import Options
@@ -24,10 +25,12 @@ from homerange.options.reading import Reading
 from homerange.options.sport import Playing
 from homerange.options.written import IN_MEMORY
 from homerange.results.inputs import FIXES, Input, file_checksum
+from homerange.results.itinerary import Itinerary, Stay
 from homerange.results.record import Run
 from homerange.run.study import FinishedStudy
 from homerange.sport.record import MatchRun
 from homerange.sport.study import heatmap_study
+from homerange.tracks.track import Track
 
 
 def located(each: Input, hint: str | None, folder: Path, places: Sequence[Path]) -> Input:
@@ -88,9 +91,11 @@ class StoredFixes:
     excluded: pd.DataFrame
     counts: Mapping[str, int]
     places: Mapping[str, Place]
+    itineraries: Sequence[tuple[str, Itinerary]]
+    """Each group's, with its animal."""
     stored: Mapping[str, Floats]
     """The positions that the folder holds itself."""
-    unused: tuple[str, ...] = ("zones", "legend", "study_area", "template")
+    unused: tuple[str, ...] = ("zones", "legend", "study_area", "template", "stays")
     """The options whose files are not needed."""
     _tracks: dict[str, Track] | None = field(default=None, repr=False)
 
@@ -141,7 +146,7 @@ class StoredFixes:
         # The results hold the carried columns, which may have come from the deployments.
         plan = plan.including(replace(plan[Grouping], carry=()))
         fixes = self._as_screened(read_fixes(paths, reading, keep=columns_of(plan)))
-        animals = Animals.of(fixes, plan)
+        animals = Animals.of(fixes, plan, decisions=self._decisions())
         groups = [group for group in animals.groups if group.id in self.places]
         if lost and {id for id, count in self.counts.items() if count} - {g.id for g in groups}:
             raise InputError(
@@ -151,6 +156,25 @@ class StoredFixes:
         jobs = {group.id: animals.job(group, self.places[group.id]) for group in groups}
         outside = self._listed(animals.fixes, self.excluded["reason"] == "outside_boundary")
         return {g.id: _as_placed(jobs[g.id], ~np.isin(g.rows, outside)) for g in groups}
+
+    def _decisions(self) -> dict[str, Decision]:
+        """Tracks are cut into the stays and trips that were found then, whatever is found today."""
+        parts = defaultdict(list)
+        for animal, itinerary in self.itineraries:
+            parts[animal].append(itinerary)
+        travelled = set(self.excluded["id"][self.excluded["reason"] == "no_group"])
+        decisions = {}
+        for animal, own in parts.items():
+            stays = {(stay.start, stay.end): stay for each in own for stay in each.stays}
+            trips = {trip.start: trip for each in own for trip in each.trips}
+            whole = Itinerary(
+                shifted=animal in travelled or any(stay.stay > 1 for stay in stays.values()),
+                stays=_joined([stays[span] for span in sorted(stays)]),
+                journeys=tuple(way for each in own for way in each.journeys),
+                trips=tuple(trips[start] for start in sorted(trips)),
+            )
+            decisions[animal] = Decision(whole)
+        return decisions
 
     def _as_screened(self, fixes: Fixes) -> Fixes:
         """The steps after screening need all the rows that they had then."""
@@ -164,6 +188,17 @@ class StoredFixes:
         keys = set(zip(table["row"], table["id"], table["file"], strict=True))
         own = zip(fixes.row[doubted], fixes.id[doubted], fixes.file[doubted], strict=True)
         return np.asarray(doubted[np.array([key in keys for key in own], dtype=bool)])
+
+
+def _joined(stays: Sequence[Stay]) -> tuple[Stay, ...]:
+    """Groups such as day and night, or overlapping windows, each hold a part of one visit."""
+    joined: list[Stay] = []
+    for stay in stays:
+        if joined and stay.start <= joined[-1].end:
+            joined[-1] = replace(joined[-1], end=max(stay.end, joined[-1].end))
+        else:
+            joined.append(stay)
+    return tuple(joined)
 
 
 def _as_placed(job: RangeJob, kept: Mask) -> Track:

@@ -15,7 +15,7 @@ from homerange.geometry.polygons import polygonal
 from homerange.geometry.projection import transform_shapes
 from homerange.movement.model import Model, TimeScale
 from homerange.results.home_range import HomeRange, Outline
-from homerange.results.itinerary import Itinerary, Stay, Trip
+from homerange.results.itinerary import Itinerary, Journey, Stay, Trip
 from homerange.store.groups import stored_sample, with_surface
 from homerange.store.migration import Record
 from homerange.store.rereading import StoredFixes
@@ -24,7 +24,7 @@ from homerange.store.rereading import StoredFixes
 GROUP_KEYS = {
     *("status", "message", "method", "n", "moved", "labels", "extras", "crs", "limits"),
     *("areas_m2", "room_m2", "periods_s", "file_stem", "region", "bandwidth_m2", "model"),
-    "itinerary",
+    *("itinerary", "whole_m2"),
 }
 SAME_AREA = 0.005
 
@@ -61,7 +61,8 @@ def restored(
         model=group["model"] and _model(group["model"]),
         limits=group["limits"] and _limits(group["limits"]),
         fitted={k: _number(v, math.inf) for k, v in group.items() if k not in GROUP_KEYS},
-        itinerary=_itinerary(group["itinerary"]),
+        itinerary=itinerary_of(group["itinerary"]),
+        whole=dict(zip(fixes.run.levels, map(_number, group["whole_m2"]), strict=False)),
         _fixes=fixes,
         _outlines=outlines,
         _sample=stored_sample(folder, group["file_stem"]),
@@ -90,10 +91,30 @@ def _model(stored: Record) -> Model:
     return Model(**stored | scales | arrays | numbers)
 
 
-def _itinerary(stored: Record) -> Itinerary:
-    stays = (Stay(**each | {"area_m2": _number(each["area_m2"])}) for each in stored["stays"])
-    trips = (Trip(**each) for each in stored["trips"])
-    return Itinerary(tuple(stays), tuple(trips), stored["radius"], stored["at_centre"])
+def itinerary_of(stored: Record) -> Itinerary:
+    stays = (
+        Stay(**each | _numbers(each, "area_m2", "low_m2") | {"high_m2": _high(each)})
+        for each in stored["stays"]
+    )
+    journeys = (
+        Journey(**each | _numbers(each, "distance_m", "length_m")) for each in stored["journeys"]
+    )
+    return Itinerary(
+        **{name: stored[name] for name in ("shifted", "radius", "at_centre")},
+        stays=tuple(stays),
+        journeys=tuple(journeys),
+        trips=tuple(Trip(**each) for each in stored["trips"]),
+        centre=stored["centre"] and tuple(stored["centre"]),
+    )
+
+
+def _numbers(stored: Record, *names: str) -> Record:
+    return {name: _number(stored[name]) for name in names}
+
+
+def _high(stay: Record) -> float:
+    """A stay with a lower limit and no upper one is unbounded."""
+    return _number(stay["high_m2"], math.nan if stay["low_m2"] is None else math.inf)
 
 
 def _limits(stored: list[float | None]) -> tuple[float, float]:

@@ -9,12 +9,14 @@ from contextlib import chdir
 from pathlib import Path
 
 import geopandas
+import numpy as np
 import pandas as pd
 import pytest
 import rasterio
 from playwright.sync_api import expect
 
 import homerange as hr
+from tests.animals import KINDS, Scale
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -63,8 +65,9 @@ class Tab:
         """The summary, once it is known to be what the command that is shown gives."""
         self.page.wait_for_selector("#results:visible #stale[hidden]", state="attached")
         saved = zipfile.ZipFile(self.download("Download everything"))
-        if "results/edits.csv" in saved.namelist():
-            (self.folder / "edits.csv").write_bytes(saved.read("results/edits.csv"))
+        for name in ("edits.csv", "own_stays.csv"):
+            if f"results/{name}" in saved.namelist():
+                (self.folder / name).write_bytes(saved.read(f"results/{name}"))
         _, *words = shlex.split(self.page.text_content("#command"))
         with chdir(self.folder):
             self.command(*words, "--overwrite", "--no-pictures")
@@ -228,6 +231,31 @@ def test_edits_by_eye_survive_a_reload_and_leave_another_tab_alone(tab, track, t
     assert 60 < (track["time"][:120] >= start).sum() < 90
     other.page.reload()
     other.says("2 animals near 47.85°N, 15.00°E. 240 rows read: 239 used")
+
+
+def test_stays_are_dragged_on_the_chart(tab, tmp_path):
+    migrant = KINDS["migrant, 1 year"](np.random.default_rng(0), Scale())
+    migrant.frame().assign(x=lambda f: f.x / 1e5, y=lambda f: 50 + f.y / 1e5).rename(
+        columns={"x": "lon", "y": "lat"}
+    ).to_csv(tmp_path / "migrant.csv", index=False)
+    user = tab().drop(tmp_path / "migrant.csv")
+    user.page.get_by_role("radio", name="Stays").check()
+    expect(user.page.locator("#stay-rows li")).to_have_count(3)
+    user.page.get_by_label("Remove visit 2").click()
+    expect(user.page.locator("#stays-source")).to_contain_text("your own")
+    user.settled().drag("#chart", (0.33, 0.5), (0.2, 0.5))
+    expect(user.page.get_by_label("The end of visit 1")).to_have_value(re.compile("2023-0[56]"))
+    user.settled().drag("#chart", (0.48, 0.5), (0.58, 0.5))
+    expect(user.page.locator("#stay-rows li")).to_have_count(3)
+    user.settled().start()
+    assert user.result()["travelling"].iloc[0] > 0.5
+    assert pd.read_csv(tmp_path / "results/stays.csv")["stay"].tolist() == [1, 4, 3]
+    user.page.click("#show-read")
+    user.page.click("#one-range")
+    expect(user.page.locator("#stay-rows li")).to_have_count(0)
+    user.page.click("#find-stays")
+    expect(user.page.locator("#stays-source")).to_contain_text("found from the track")
+    assert user.page.locator("#files li").count() == 1
 
 
 def test_a_shapefiles_parts_are_dropped_together(tab, track, tmp_path):

@@ -50,6 +50,7 @@ def test_every_flag_has_a_control_whose_words_name_no_flag(command):
     flags -= set(REFUSED.get(command, ()))
     assert flags - {each["name"] for each in controls} == {
         "files",
+        *(["no_stays"] if command != "heatmap" else []),  # the same control as --stays
         "output",
         "quiet",
         "verbose",
@@ -219,4 +220,4 @@ def test_the_chart_measures_from_each_animals_first_usable_fix(do, monkeypatch):
     table = pd.DataFrame({"id": ["a"] * 10 + ["b"] * 10, "lon": [10] * 10 + [11] * 10})
     table = table.assign(lat=50 + hours / 1000, time=pd.to_datetime(hours, unit="h", origin="2024"))
     do("preview", {"a.csv": table[::-1].to_csv(index=False)}, start="2024-01-01 02:00:00")
-    assert np.fromfile("../distance.bin", "<f4") == pytest.approx(abs(hours - 2) * 111.2, abs=0.1)
+    assert np.fromfile("../distance.bin", "<f4") == pytest.approx(abs(hours - 2) * 111.229, abs=0.1)

@@ -37,25 +37,19 @@ def clean():
         ([2, 300, 798], [(20_000, 0), (0, 200_000), (-60_000, 0)]),
     ],
 )
-def test_stray_fixes_are_named_and_move_nothing(clean, rows, metres):
-    found, expected = only(moved(clean, rows, metres)), only(clean)
-    assert (found.n, found.fitted["stray_fixes"]) == (800, len(rows))
-    assert f"{clean['time'].iloc[rows[0]]:%Y-%m-%d %H:%M}" in found.message
+def test_outliers_are_excluded_and_move_nothing(clean, rows, metres):
+    ranges, expected = hr.estimate(moved(clean, rows, metres)), only(clean)
+    (found,) = ranges.values()
+    assert sorted(ranges.excluded()["row"] - 1) == sorted(np.array(rows) % 800)
     assert found.area() == pytest.approx(expected.area(), rel=0.03)
     assert found.n_eff == pytest.approx(expected.n_eff, rel=0.05)
+    assert only(moved(clean, rows, metres), stays=False).area() > 1.1 * expected.area()
 
 
-def test_a_long_gap_or_a_move_of_house_is_no_stray(clean):
-    late = clean.drop(range(1, 300))
-    assert only(late).fitted["stray_fixes"] == 0
-    assert only(moved(clean, slice(700, None), (30_000, 0))).fitted["stray_fixes"] == 0
-
-
-def test_strays_are_found_without_times_too():
-    frame = points(cloud(100))
-    assert only(moved(frame, [7], (30_000, 0))).area() == pytest.approx(
-        only(frame).area(), rel=0.05
-    )
+def test_outliers_are_found_without_times_too():
+    frame = points(cloud(100)).drop(columns="excluded")
+    (found,) = hr.estimate(moved(frame, [7], (40_000, 0))).values()
+    assert (found.n, found.area()) == (99, pytest.approx(only(frame).area(), rel=0.05))
 
 
 def test_heavy_tailed_argos_errors_do_not_pass_for_movement():

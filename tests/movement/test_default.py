@@ -151,6 +151,9 @@ def test_dates_with_no_clock_are_not_averaged_away():
     assert only(dated).area() == pytest.approx(only(frame).area(), rel=0.02)
 
 
-def test_a_collar_at_rest_keeps_its_scatter():
+def test_a_collar_at_rest_has_no_range_if_its_error_is_stated():
     frame = points(cloud(200, sigma=10), seconds=np.arange(200) * HOUR)
-    assert only(frame, location_error=12).area() == pytest.approx(only(frame).area())
+    assert only(frame, location_error=12).status == "one_position"
+    assert only(frame, location_error=4).status == "ok"
+    published = only(frame, location_error=12, bandwidth="akde")
+    assert published.area() == pytest.approx(only(frame, bandwidth="akde").area())

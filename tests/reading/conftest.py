@@ -2,14 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from homerange.animals.reading import read_fixes
-from homerange.options.reading import Reading
-
-
-@pytest.fixture(scope="session")
-def read():
-    return lambda source, keep=None, **options: read_fixes(source, Reading(**options), keep=keep)
-
 
 @pytest.fixture
 def typed(tmp_path, read):
@@ -47,9 +39,3 @@ def assert_same():
         assert fixes.time.dtype == "datetime64[us]"
 
     return check
-
-
-@pytest.fixture(scope="session")
-def reasons():
-    """The reason of each excluded row, by its place."""
-    return lambda fixes: {int(at): fixes.excluded[at] for at in np.flatnonzero(~fixes.usable)}

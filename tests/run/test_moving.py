@@ -1,4 +1,4 @@
-"""Animals that move house or make trips, from the fixes to the folder."""
+"""Animals that shift their ranges or make trips, from the fixes to the folder."""
 
 import tracemalloc
 from pathlib import Path
@@ -255,6 +255,6 @@ def test_roe_deer(animals):
     ranges = hr.estimate(animals / "roe_deer", deployments=animals / "roe_deer_deployments.csv")
     assert all(each.status == "shifted" and each.area() < 5e6 for each in ranges.values())
     visits = ranges.stays().query("id == 'GSM01508' and stay == 2")
-    jumps = pd.to_datetime(["2005-11-29", "2006-03-22"])
+    jumps = pd.to_datetime(["2005-11-29", "2006-03-22"], utc=True)
     dates = pd.DatetimeIndex([visits["start"].min(), visits["end"].max()])
     assert abs(dates - jumps).max() < pd.Timedelta(days=3)

@@ -91,7 +91,7 @@ def test_the_record_repeats_the_run(run, deer_file, tmp_path, monkeypatch):
     options += " --timezone -03:00 --start 2024-04-03 --window 40d --max-speed 9km/h --format gpkg"
     run("estimate", deer_file, "-o", "first", *shlex.split(options))
     record = json.loads((tmp_path / "first" / "run.json").read_text(), parse_constant=pytest.fail)
-    assert record["format"] == 2
+    assert record["format"] == 3
     assert record["inputs"][0]["sha256"] == hashlib.sha256(deer_file.read_bytes()).hexdigest()
     assert record["rows"]["excluded"] == len(pd.read_csv("first/excluded.csv")) > 0
     run(*shlex.split(record["command"])[1:])

@@ -14,6 +14,7 @@ import homerange as hr
 from tests.samples import cloud, points
 
 FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_2 = Path(__file__).with_name("format-2")
 DATA = Path(__file__).parents[2] / "data"
 LAKE = DATA / "simulated_lake.geojson"
 NEW_LEVELS = [30, 80, 99]
@@ -154,7 +155,10 @@ def rewrite(folder, **changes):
 
 
 def assert_opens_whole(folder, scratch):
-    opened, table = hr.open(folder), pd.read_csv(folder / "summary.csv")
+    opened, table = (
+        hr.open(folder),
+        pd.read_csv(folder / "summary.csv", dtype={"group": str, "period": str}),
+    )
     pd.testing.assert_frame_equal(opened.summary(), table, check_dtype=False, rtol=1e-12)
     assert len(opened.excluded()) == len(pd.read_csv(folder / "excluded.csv"))
     opened.save(scratch / "again", format="gpkg", pictures=False)
@@ -191,6 +195,21 @@ def test_format_1_keeps_its_pitch_and_finds_its_points():
     assert len(maps["Home 7"].positions) == maps["Home 7"].n
 
 
-@pytest.mark.parametrize("name", ["default", "barrier", "hulls", "match"])
+@pytest.mark.parametrize("name", ["stays", "travel", "by-stay"])
+def test_format_2_keeps_its_stays_and_finds_its_fixes(tmp_path, name):
+    opened = assert_opens_whole(FORMAT_2 / name, tmp_path)
+    written = pd.read_csv(FORMAT_2 / name / "stays.csv")
+    assert opened.stays()["n"].tolist() == written["n"].tolist()
+    assert [len(each.track) for each in opened.values()] == [each.n for each in opened.values()]
+    assert len(opened.journeys()) == (0 if name == "by-stay" else 2)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"format-1/{name}" for name in ("default", "barrier", "hulls", "match")),
+        *(f"format-2/{name}" for name in ("colony", "hulls", "match", "migrants")),
+    ],
+)
 def test_the_released_folders_open(shared, tmp_path, name):
-    assert_opens_whole(shared / "released" / "format-1" / name, tmp_path)
+    assert_opens_whole(shared / "released" / name, tmp_path)

@@ -1,8 +1,9 @@
-// One animal's distance from its first fix, on which a time window is dragged.
+// One animal's distance from its first fix, on which a time window or its stays are dragged.
 import { extent, FAINT, lengthText, Plot, roundStep } from "./canvas.js";
 import { byId } from "./dom.js";
 import { everyPoint, joined, layersOf } from "./points.js";
 import { edited } from "./state.js";
+import { dragStay, isEditingStays, paintStays, showStays } from "./stays.js";
 
 const MARGINS = { left: 62, right: 14, top: 8, bottom: 20 };
 const [HOUR, DAY] = [3_600_000, 86_400_000];
@@ -29,13 +30,20 @@ export function showChart(next, animal) {
   const top = (extent(group.usable, preview.time, preview.distance) ?? all).top;
   whole = { left: during.left, right: Math.max(during.right, during.left + 1000), top: top || 1 };
   kept = (group.window ?? [null, null]).map(parsed);
-  byId("trim-title").textContent = `Trim ${group.id}`;
+  showStays(preview, group);
+  showTool();
   byId("untrim").disabled = !group.window;
   fields.forEach((field, at) => {
     const typing = field === document.activeElement && parsed(field.value) !== parsed(field.shown);
     field.shown = text(kept[at] ?? [whole.left, whole.right][at]);
     if (!typing && parsed(field.value) !== parsed(field.shown)) field.value = field.shown;
   });
+}
+
+function showTool() {
+  byId("trim-title").textContent = `${isEditingStays() ? "Stays of" : "Trim"} ${group.id}`;
+  for (const part of byId("trim").querySelectorAll("[data-tool]"))
+    part.hidden = (part.dataset.tool === "stays") !== isEditingStays();
   plot.redraw();
 }
 
@@ -64,6 +72,7 @@ function paint(context) {
   context.textAlign = "center";
   for (const [time, words] of dates(plot.width / 110))
     context.fillText(words, Math.min(plot.column(time), plot.width - 36), plot.height - 5);
+  paintStays(context, plot);
   plot.scatter(layers, preview.time, preview.distance);
   const [start, end] = columns();
   Object.assign(context, { fillStyle: "#0072b214", strokeStyle: "#005a8e", lineWidth: 2 });
@@ -102,6 +111,7 @@ function dates(most) {
 const keep = (ends) => edited({ id: group.id, window: ends.map(text) });
 
 plot.onDrag((press) => {
+  if (isEditingStays()) return dragStay(press, plot);
   // Dragging an edge of the window moves that edge. Dragging elsewhere makes a new window.
   const edge = columns().findIndex(
     (column, at) => kept[at] !== null && Math.abs(column - press.offsetX) < 7,
@@ -131,4 +141,5 @@ fields.forEach((field, at) => {
     if (event.key === "Enter") field.onblur();
   };
 });
+byId("chart-tool").onchange = showTool;
 byId("untrim").onclick = () => keep([null, null]);

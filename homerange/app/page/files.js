@@ -110,6 +110,13 @@ export function setEdits(file) {
   state.files = [...state.files.filter(({ role }) => role !== "edits"), ...(file ? [file] : [])];
 }
 
+// The stays that were dragged take the place of earlier ones. A file of the user's stays in the list.
+export function setStays(file) {
+  state.files = state.files.filter(({ role, placed, was }) => role !== "stays" || placed || was);
+  release("stays");
+  if (file) state.files.push(file);
+}
+
 export function removeEdits() {
   rememberEdits();
   setEdits(null);

@@ -1,7 +1,7 @@
 // The order of things: files are added, looked at and previewed after each change, and then run.
 import { carriedOver } from "./carried.js";
 import { byId, number, outdated } from "./dom.js";
-import { drawFiles, listenForFiles, pick, POSITIONS, setEdits, store } from "./files.js";
+import { drawFiles, listenForFiles, pick, POSITIONS, setEdits, setStays, store } from "./files.js";
 import { drawForm, isFinished, turnToQuestion } from "./form.js";
 import { loadPoints } from "./points.js";
 import { drawPreview } from "./preview.js";
@@ -131,7 +131,7 @@ async function glance() {
   const key = JSON.stringify([
     state.kind,
     asked.values,
-    asked.files.filter((file) => file.role !== "edits"),
+    asked.files.filter((file) => !["edits", "stays"].includes(file.role)),
   ]);
   if (key === done.glance) return Boolean(known.glance);
   known.question = done.preview = null;
@@ -197,6 +197,7 @@ async function edit(change) {
   const answer = await work("edit", { ...request((control) => control.previewed), change });
   // The ticks and the window must not go on showing an edit that was not made.
   if (!answer) return outdated(byId("preview"), null);
+  if ("stays" in change) return setStays(answer.file);
   rememberEdits();
   setEdits(answer.file && { ...answer.file, readAs: editsFile()?.readAs });
 }

@@ -12,7 +12,6 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from scipy.ndimage import gaussian_filter
 
-from homerange.core.track import Track
 from homerange.geometry.surface import Surface
 from homerange.options.saving import MOST_POINTS
 from homerange.plot.heat.content import difference_scale
@@ -22,6 +21,7 @@ from homerange.plot.heat.themes import THEMES, difference_colours, heat_colours,
 from homerange.plot.layers import new_axes
 from homerange.plot.text import LONGEST_TITLE, plain
 from homerange.sport.pitch import Pitch
+from homerange.tracks.track import Track
 
 SIZE = 7.5
 """Inches, along the pitch."""

@@ -9,11 +9,10 @@ import pandas as pd
 from homerange.core.arrays import Floats, Mask
 from homerange.core.errors import InputError
 from homerange.reading.columns.names import spellings
-from homerange.reading.columns.vocabulary import ARGOS_RADII, MARKS, VOUCHED
+from homerange.reading.columns.vocabulary import ARGOS_RADII, IGOTU, MARKS, VOUCHED
 from homerange.reading.table import Table
+from homerange.tracks.thresholds import GPS_ERROR, POOR_GPS_ERROR
 
-METRES_PER_DOP = 10.0
-GPS_AMONG_ARGOS = 30.0
 # The circle that holds 68% of a round normal distribution, in standard deviations.
 _RADIUS_68 = 1.51
 
@@ -53,7 +52,7 @@ def location_error(table: Table, ids: pd.Categorical) -> tuple[Floats | None, li
     # Among an animal's Argos fixes, one with no class came from GPS or from whoever tagged it.
     for name in _argos_classes(table):
         classed = np.isfinite(_look_up(table, name, ARGOS_RADII, np.nan))
-        error[np.isnan(error) & np.isin(ids.codes, ids.codes[classed])] = GPS_AMONG_ARGOS
+        error[np.isnan(error) & np.isin(ids.codes, ids.codes[classed])] = POOR_GPS_ERROR
     return with_gaps_filled(error, ids), used
 
 
@@ -71,11 +70,12 @@ def _estimates(table: Table) -> Iterator[tuple[Floats, list[str]]]:
     if major and minor:  # each axis is √2 standard deviations
         yield np.hypot(table.numbers(major), table.numbers(minor)) / 2, [major, minor]
     for name in table.candidates("radius"):
-        yield table.numbers(name) / np.sqrt(2), [name]
+        in_centimetres = table.has_any(IGOTU) and spellings(name)[0] == "ehpe"
+        yield table.numbers(name) / (100 if in_centimetres else 1) / np.sqrt(2), [name]
     for name in _argos_classes(table):
         yield _look_up(table, name, ARGOS_RADII, np.nan) / _RADIUS_68, [name]
     for name in table.candidates("dop"):
-        yield table.numbers(name) * (METRES_PER_DOP / np.sqrt(2)), [name]
+        yield table.numbers(name) * (GPS_ERROR / np.sqrt(2)), [name]
 
 
 def _argos_classes(table: Table) -> list[str]:

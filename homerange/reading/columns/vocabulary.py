@@ -141,6 +141,8 @@ TRACKING = Vocabulary(
     ROLES, numeric=words("x y deviation major minor radius dop"), temporal=words("time clock")
 )
 # Columns that show what kind of table it is.
+IGOTU = words("msvs_qcn weight_criteria")
+"""The columns of an i-gotU logger's raw file, whose EHPE is in centimetres."""
 MOVEBANK = words("""
     location_long location_l individual_local_identifier tag_local_identifier deploy_on_timestamp
     deploy_on_date

@@ -1,1 +1,0 @@
-"""Which rows are left out, and why."""
