@@ -240,16 +240,18 @@ def _evidence(track: Track, ranges: list[Patch]) -> float:
     patches too. Where one range round them all would be absurd, it is enough that they are used.
     """
     distances = np.array([each.distances(track) for each in ranges])
-    visits, least = find_visits(track, distances, limit.FAR), distances.min(axis=0)
+    visits = find_visits(track, distances, limit.FAR)
     if not len(visits) or visits[0, 1] - visits[0, 0] + 1 == len(track):
         return 0
     shares = np.bincount(visits[:, 2], _shares(track, visits[:, :2]), len(ranges)).astype(float)
     least_used = min(max(limit.MAIN, np.sort(shares)[-limit.SEASONS :][0]), shares.max())
     main = visits[shares[visits[:, 2]] >= least_used]
     seldom_roams = limit.MAIN / _roaming(track, main, distances)
+    homes = shares >= min(limit.MINOR, shares.max())
+    journey = _journey(track, visits[homes[visits[:, 2]]], distances[homes].min(axis=0))
     near = max(
         min(_two_ranges(ranges, distances, shares), seldom_roams),
-        min(_journey(track, visits, least), 2 * seldom_roams),  # a disperser searches as it goes
+        min(journey, 2 * seldom_roams),  # a disperser searches as it goes
     )
     near = min(near, shares.sum() / limit.SETTLED)
     by_size = np.argsort([each.sd for each in ranges])
